@@ -27,6 +27,7 @@
     <module>indexing-pipeline</module>
     <module>indexing-lucene</module>
     <module>blob-prefetch</module>
+    <module>bundlor-demo</module>
     <module>launcher</module>
     <module>it</module>
   </modules>
