@@ -55,7 +55,14 @@ public record ExportRequest(
 
   public ExportRequest withPreferredNames(Collection<String> preferredNames) {
     return new ExportRequest(
-        directory, checkpoint, keepCheckpoint, scope, Set.copyOf(preferredNames), compression, plan, since);
+        directory,
+        checkpoint,
+        keepCheckpoint,
+        scope,
+        Set.copyOf(preferredNames),
+        compression,
+        plan,
+        since);
   }
 
   public ExportRequest withCompression(Compression compression) {

@@ -18,7 +18,9 @@ public interface FlatFileCursor extends AutoCloseable {
    */
   void seek(String from);
 
-  /** Like {@link #seek}, to just before the first node that follows all of {@code path}'s subtree. */
+  /**
+   * Like {@link #seek}, to just before the first node that follows all of {@code path}'s subtree.
+   */
   void seekPast(String path);
 
   /** The node's path. */

@@ -1,0 +1,122 @@
+package org.bundlor.format;
+
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.jackrabbit.oak.commons.json.JsopBuilder;
+import org.apache.jackrabbit.oak.commons.json.JsopReader;
+import org.apache.jackrabbit.oak.commons.json.JsopTokenizer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The paths of changed nodes and of their ancestors, as the journal stores them. A path that is not
+ * in the tree has not changed; one that is may have. Not safe to change while others read it.
+ */
+public final class ChangeTree {
+  /** Deeper than any path, and shallow enough for the stack. */
+  private static final int MAX_DEPTH = 2000;
+
+  private @Nullable Map<String, ChangeTree> children;
+
+  /** The child of that name, added if need be. */
+  public ChangeTree add(String name) {
+    if (children == null) {
+      children = new HashMap<>(4);
+    }
+    return children.computeIfAbsent(name, unused -> new ChangeTree());
+  }
+
+  /** Adds a path from here, and returns its subtree. */
+  public ChangeTree addPath(String path) {
+    ChangeTree tree = this;
+    for (int start = 0, end; start < path.length(); start = end + 1) {
+      end = path.indexOf('/', start);
+      end = end < 0 ? path.length() : end;
+      tree = end > start ? tree.add(path.substring(start, end)) : tree;
+    }
+    return tree;
+  }
+
+  /** Copies all paths of another tree into this one. */
+  public void addAll(ChangeTree other) {
+    other.children().forEach((name, child) -> add(name).addAll(child));
+  }
+
+  /** Adds the paths in a journal entry's {@code _c}. */
+  public void addJson(String json) {
+    try {
+      JsopReader reader = new JsopTokenizer(json);
+      read(reader, 0);
+      reader.read(JsopReader.END);
+    } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+      throw new FormatException("A journal entry's list of changes is malformed", e);
+    }
+  }
+
+  public Map<String, ChangeTree> children() {
+    return children == null ? Map.of() : Collections.unmodifiableMap(children);
+  }
+
+  /** The subtree at a path from here, or null if nothing has changed there. */
+  public @Nullable ChangeTree find(String path) {
+    ChangeTree tree = this;
+    for (int start = 0, end; tree != null && start < path.length(); start = end + 1) {
+      end = path.indexOf('/', start);
+      end = end < 0 ? path.length() : end;
+      tree = end > start ? tree.children().get(path.substring(start, end)) : tree;
+    }
+    return tree;
+  }
+
+  public boolean isEmpty() {
+    return children == null;
+  }
+
+  /** The number of paths below this one. */
+  public int size() {
+    int size = 0;
+    for (ChangeTree child : children().values()) {
+      size += 1 + child.size();
+    }
+    return size;
+  }
+
+  /** Visits every absolute path of a whole tree, the root included, parents first. */
+  public void forEachPath(Consumer<String> visitor) {
+    visit("/", visitor);
+  }
+
+  public String toJson() {
+    JsopBuilder json = new JsopBuilder();
+    write(json);
+    return json.toString();
+  }
+
+  private void visit(String path, Consumer<String> visitor) {
+    visitor.accept(path);
+    children().forEach((name, child) -> child.visit(Ids.childPath(path, name), visitor));
+  }
+
+  private void write(JsopBuilder json) {
+    json.object();
+    children().forEach((name, child) -> child.write(json.key(Keys.escape(name))));
+    json.endObject();
+  }
+
+  private void read(JsopReader reader, int depth) {
+    if (depth > MAX_DEPTH) {
+      throw new IllegalArgumentException("It is nested more than " + MAX_DEPTH + " deep");
+    }
+    reader.read('{');
+    if (reader.matches('}')) {
+      return;
+    }
+    do {
+      String name = Keys.unescape(reader.read(JsopReader.STRING));
+      reader.read(':');
+      add(name).read(reader, depth + 1);
+    } while (reader.matches(','));
+    reader.read('}');
+  }
+}

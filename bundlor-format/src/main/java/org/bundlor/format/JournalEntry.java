@@ -1,0 +1,90 @@
+package org.bundlor.format;
+
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+
+/**
+ * A document of {@code journal}. A trunk entry names what one member changed since its previous
+ * entry. A branch entry, whose id starts with {@code b}, counts only once a trunk entry links to
+ * it.
+ */
+public record JournalEntry(Document document) {
+  private static final String CHANGES = "_c";
+  private static final String MERGED = "_bc";
+  private static final String INVALIDATED = "_inv";
+
+  /** The document of {@code settings}, and its field, that say how far back the journal reaches. */
+  public static final String TAIL_ID = "journalGC";
+
+  public static final String TAIL_FIELD = "tailTimestamp";
+
+  public static String id(Revision revision) {
+    HexFormat hex = HexFormat.of();
+    return revision.clusterId()
+        + "-"
+        + hex.toHexDigits(revision.timestamp())
+        + "-"
+        + hex.toHexDigits(revision.counter());
+  }
+
+  public static String branchId(Revision revision) {
+    return "b" + id(revision);
+  }
+
+  /** All trunk entries of a member that come after one of its revisions. */
+  public static IdRange after(Revision revision) {
+    return new IdRange(id(revision), revision.clusterId() + ".");
+  }
+
+  /**
+   * A new trunk entry.
+   *
+   * @param merged ids of branch entries whose paths count as changed
+   * @param invalidated ids of branch entries whose documents changed but not their content
+   */
+  public static Write trunk(
+      Revision revision, ChangeTree changes, List<String> merged, List<String> invalidated) {
+    Write entry = entry(id(revision), revision, changes);
+    if (!merged.isEmpty()) {
+      entry.set(MERGED, String.join(",", merged));
+    }
+    if (!invalidated.isEmpty()) {
+      entry.set(INVALIDATED, String.join(",", invalidated));
+    }
+    return entry;
+  }
+
+  public static Write branch(Revision revision, ChangeTree changes) {
+    return entry(branchId(revision), revision, changes);
+  }
+
+  /** Adds this entry's own paths, but not those of the entries that it links to. */
+  public void addChangesTo(ChangeTree tree) {
+    String json = document.string(CHANGES);
+    if (json != null) {
+      tree.addJson(json);
+    }
+  }
+
+  public List<String> merged() {
+    return ids(MERGED);
+  }
+
+  public List<String> invalidated() {
+    return ids(INVALIDATED);
+  }
+
+  private List<String> ids(String field) {
+    String ids = document.string(field);
+    return ids == null
+        ? List.of()
+        : Arrays.stream(ids.split(",")).filter(id -> !id.isEmpty()).toList();
+  }
+
+  private static Write entry(String id, Revision revision, ChangeTree changes) {
+    return Write.insert(id)
+        .set(CHANGES, changes.toJson())
+        .set(Fields.MODIFIED, revision.timestamp());
+  }
+}

@@ -1,0 +1,132 @@
+package org.bundlor.format;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import javax.jcr.PropertyType;
+import org.apache.jackrabbit.oak.api.Blob;
+import org.apache.jackrabbit.oak.api.PropertyState;
+import org.apache.jackrabbit.oak.api.Type;
+import org.apache.jackrabbit.oak.commons.json.JsopBuilder;
+import org.apache.jackrabbit.oak.commons.json.JsopReader;
+import org.apache.jackrabbit.oak.commons.json.JsopTokenizer;
+import org.apache.jackrabbit.oak.json.BlobSerializer;
+import org.apache.jackrabbit.oak.json.JsonSerializer;
+import org.apache.jackrabbit.oak.json.TypeCodes;
+import org.apache.jackrabbit.oak.plugins.memory.PropertyStates;
+import org.apache.jackrabbit.oak.plugins.memory.StringPropertyState;
+import org.apache.jackrabbit.oak.plugins.value.Conversions;
+
+/** A property's value as JSON text, the same in a document and in the flat file. */
+public final class Values {
+  private Values() {}
+
+  /**
+   * The text of a value.
+   *
+   * @param blobIds gives a binary's id in the blob store
+   */
+  public static String encode(PropertyState property, Function<Blob, String> blobIds) {
+    JsopBuilder json = new JsopBuilder();
+    BlobSerializer blobs =
+        new BlobSerializer() {
+          @Override
+          public String serialize(Blob blob) {
+            return blobIds.apply(blob);
+          }
+        };
+    new JsonSerializer(json, blobs).serialize(property);
+    return json.toString();
+  }
+
+  /**
+   * The property that a text stands for.
+   *
+   * @param blobs gives the binary for an id; it should not read it yet
+   */
+  public static PropertyState decode(String name, String text, Function<String, Blob> blobs) {
+    if (isPlainString(text)) {
+      return StringPropertyState.stringProperty(name, text.substring(1, text.length() - 1));
+    }
+    try {
+      JsopReader json = new JsopTokenizer(text);
+      PropertyState property = read(name, json, blobs);
+      json.read(JsopReader.END);
+      return property;
+    } catch (IllegalArgumentException | IndexOutOfBoundsException | ClassCastException e) {
+      // The cause quotes the value, which must stay out of logs.
+      throw new FormatException("The stored value of property '" + name + "' is malformed");
+    }
+  }
+
+  /** Reads one value, single or multiple, at the reader's position. */
+  public static PropertyState read(String name, JsopReader json, Function<String, Blob> blobs) {
+    if (!json.matches('[')) {
+      Scalar scalar = scalar(json, blobs);
+      return PropertyStates.createProperty(name, scalar.value(), scalar.type());
+    }
+    List<Object> values = new ArrayList<>();
+    Type<?> type = Type.STRING;
+    while (!json.matches(']')) {
+      if (!values.isEmpty()) {
+        json.read(',');
+      }
+      Scalar scalar = scalar(json, blobs);
+      values.add(scalar.value());
+      type = scalar.type();
+    }
+    return PropertyStates.createProperty(name, values, Type.fromTag(type.tag(), true));
+  }
+
+  private record Scalar(Object value, Type<?> type) {}
+
+  private static boolean isPlainString(String text) {
+    int length = text.length();
+    return length >= 2
+        && text.charAt(0) == '"'
+        && text.charAt(1) != ':'
+        && (length < 6 || text.charAt(4) != ':')
+        && text.indexOf('"', 1) == length - 1
+        && text.indexOf('\\') < 0;
+  }
+
+  private static Scalar scalar(JsopReader json, Function<String, Blob> blobs) {
+    if (json.matches(JsopReader.NUMBER)) {
+      return number(json.getToken());
+    }
+    if (json.matches(JsopReader.TRUE)) {
+      return new Scalar(true, Type.BOOLEAN);
+    }
+    if (json.matches(JsopReader.FALSE)) {
+      return new Scalar(false, Type.BOOLEAN);
+    }
+    String text = json.read(JsopReader.STRING);
+    if (text.startsWith(TypeCodes.EMPTY_ARRAY)) {
+      int tag = PropertyType.valueFromName(text.substring(TypeCodes.EMPTY_ARRAY.length()));
+      return new Scalar(List.of(), Type.fromTag(tag, true));
+    }
+    int split = TypeCodes.split(text);
+    if (split < 0) {
+      return new Scalar(text, Type.STRING);
+    }
+    int tag = TypeCodes.decodeType(split, text);
+    String value = TypeCodes.decodeName(split, text);
+    return switch (tag) {
+      case PropertyType.UNDEFINED -> new Scalar(text, Type.STRING);
+      case PropertyType.BINARY -> new Scalar(blobs.apply(value), Type.BINARY);
+      case PropertyType.LONG -> new Scalar(Conversions.convert(value).toLong(), Type.LONG);
+      case PropertyType.DOUBLE -> new Scalar(Conversions.convert(value).toDouble(), Type.DOUBLE);
+      case PropertyType.BOOLEAN -> new Scalar(Conversions.convert(value).toBoolean(), Type.BOOLEAN);
+      case PropertyType.DECIMAL -> new Scalar(Conversions.convert(value).toDecimal(), Type.DECIMAL);
+      default -> new Scalar(value, Type.fromTag(tag, false));
+    };
+  }
+
+  private static Scalar number(String text) {
+    try {
+      return new Scalar(Long.parseLong(text), Type.LONG);
+    } catch (NumberFormatException notWhole) {
+      return new Scalar(Double.parseDouble(text), Type.DOUBLE);
+    }
+  }
+}
