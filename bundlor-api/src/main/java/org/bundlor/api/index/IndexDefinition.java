@@ -1,0 +1,60 @@
+package org.bundlor.api.index;
+
+import java.util.List;
+import java.util.SortedSet;
+import org.apache.jackrabbit.oak.commons.PathUtils;
+import org.apache.jackrabbit.oak.spi.state.NodeState;
+import org.apache.jackrabbit.oak.spi.state.ReadOnlyBuilder;
+import org.bundlor.api.BundlorException;
+import org.bundlor.api.flatfile.PathFilter;
+
+/**
+ * The definition of one of Oak's full-text indexes.
+ *
+ * @param path where it is, or will be, in the repository
+ * @param node its node, from the repository or from a file
+ */
+public record IndexDefinition(String path, NodeState node) {
+  static final String PARENT_NAME = "oak:index";
+
+  public IndexDefinition {
+    checkPath(path);
+  }
+
+  static void checkPath(String path) {
+    if (!path.startsWith("/")
+        || !PathUtils.isValid(path)
+        || !PathUtils.getName(PathUtils.getParentPath(path)).equals(PARENT_NAME)) {
+      throw new BundlorException(
+          "'%s' is not the path of an index. Give one such as /oak:index/name.".formatted(path));
+    }
+  }
+
+  /** The subtrees that the index covers. */
+  public PathFilter filter() {
+    try {
+      var filter = org.apache.jackrabbit.oak.spi.filter.PathFilter.from(new ReadOnlyBuilder(node));
+      return new PathFilter(filter.getIncludedPaths(), filter.getExcludedPaths());
+    } catch (IllegalStateException e) {
+      throw new BundlorException(
+          "The index %s needs absolute includedPaths and excludedPaths that leave something to index: %s"
+              .formatted(path, e.getMessage()),
+          e);
+    }
+  }
+
+  /** The names of the descendants that its rules reach into: exactly those that oak-run expects. */
+  public SortedSet<String> preferredNames() {
+    return RelativeNames.of(node);
+  }
+
+  /** Whether it is a Lucene index, and not disabled. */
+  public boolean isLucene() {
+    return hasType(List.of("lucene"));
+  }
+
+  boolean hasType(List<String> types) {
+    String type = node.getString("type");
+    return type != null && types.contains(type);
+  }
+}
