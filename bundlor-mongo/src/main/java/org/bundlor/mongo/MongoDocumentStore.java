@@ -1,0 +1,239 @@
+package org.bundlor.mongo;
+
+import static java.util.stream.Collectors.toMap;
+
+import com.mongodb.client.MongoCursor;
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.Sorts;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiPredicate;
+import java.util.stream.IntStream;
+import org.apache.jackrabbit.oak.spi.blob.GarbageCollectableBlobStore;
+import org.bson.ByteBuf;
+import org.bson.RawBsonDocument;
+import org.bson.conversions.Bson;
+import org.bundlor.api.mongo.MongoUri;
+import org.bundlor.api.store.DocumentStore;
+import org.bundlor.api.store.Table;
+import org.bundlor.format.Document;
+import org.bundlor.format.Fields;
+import org.bundlor.format.Guard;
+import org.bundlor.format.IdRange;
+import org.bundlor.format.Write;
+import org.bundlor.mongo.WriteCommands.Outcome;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A repository's documents in MongoDB. It reads from the primary. Unless the connection string says
+ * otherwise, it writes with majority on a replica set, and with w=1 on a standalone server.
+ */
+public final class MongoDocumentStore implements DocumentStore {
+  private static final int IDS_PER_QUERY = 2000;
+  private static final int SCAN_BATCH = 1000;
+
+  private final Connection connection;
+  private final WriteCommands commands;
+  private final MongoBlobStore blobs;
+
+  private MongoDocumentStore(Connection connection) {
+    this.connection = connection;
+    commands = new WriteCommands(connection);
+    blobs = new MongoBlobStore(connection);
+  }
+
+  /**
+   * Connects to the database that the connection string names, and changes nothing in it.
+   *
+   * @throws org.bundlor.api.BundlorException if the string is unusable, no server answers, or the
+   *     login fails
+   */
+  public static MongoDocumentStore open(String uri) {
+    return new MongoDocumentStore(Connection.open(MongoUri.parse(uri)));
+  }
+
+  /** The binaries in this database's {@code blobs} collection. It closes with this store. */
+  public GarbageCollectableBlobStore blobStore() {
+    return blobs;
+  }
+
+  @Override
+  public @Nullable Document find(Table table, String id) {
+    RawBsonDocument found =
+        connection.call(
+            () -> connection.collection(table).find(Conditions.of(id, List.of())).first());
+    return found == null ? null : document(found);
+  }
+
+  @Override
+  public List<Document> find(Table table, Collection<String> ids) {
+    List<String> distinct = new ArrayList<>(new LinkedHashSet<>(ids));
+    var found = new ArrayList<Document>(distinct.size());
+    for (int from = 0; from < distinct.size(); from += IDS_PER_QUERY) {
+      List<String> some = distinct.subList(from, Math.min(distinct.size(), from + IDS_PER_QUERY));
+      found.addAll(first(table, Filters.in(Fields.ID, some), some.size()));
+    }
+    return found;
+  }
+
+  @Override
+  public List<Document> query(Table table, IdRange range, int limit) {
+    Bson inRange =
+        Filters.and(Filters.gt(Fields.ID, range.after()), Filters.lt(Fields.ID, range.before()));
+    // To MongoDB a limit of 0 means none.
+    return limit == 0 ? List.of() : first(table, inRange, limit);
+  }
+
+  @Override
+  public Scan scan(Table table, List<Guard> conditions) {
+    MongoCursor<RawBsonDocument> cursor =
+        connection.call(
+            () ->
+                connection
+                    .collection(table)
+                    .find(Conditions.of(conditions))
+                    .noCursorTimeout(true)
+                    .batchSize(SCAN_BATCH)
+                    .cursor());
+    return new Scan() {
+      @Override
+      public @Nullable Document next() {
+        return connection.call(cursor::hasNext) ? document(cursor.next()) : null;
+      }
+
+      @Override
+      public void close() {
+        cursor.close();
+      }
+    };
+  }
+
+  @Override
+  public int writeInOrder(Table table, List<Write> writes, long deadline) {
+    int applied = 0;
+    while (applied < writes.size()) {
+      // A delete that misses stops no command, and through mongos a missed majority stops none.
+      boolean alone = connection.isSharded() || WriteCommands.isDelete(writes.get(applied));
+      List<Write> next = writes.subList(applied, alone ? applied + 1 : writes.size());
+      Outcome outcome = commands.send(table, next, deadline);
+      int done = outcome.passed() - outcome.missedDeletes();
+      applied += done;
+      if (done < outcome.sent()) {
+        break;
+      }
+    }
+    return applied;
+  }
+
+  /**
+   * Only an ordered command stops at the fence, so these are ordered too. After a refusal one read
+   * finds the other writes that would be refused, which saves a round trip for each of them.
+   */
+  @Override
+  public BitSet writeEach(Table table, List<Write> writes, long deadline) {
+    var refused = new BitSet();
+    List<Integer> pending = IntStream.range(0, writes.size()).boxed().toList();
+    // The server counts deletes but does not say which missed, so several are looked at first.
+    boolean lookFirst = writes.stream().filter(WriteCommands::isDelete).count() > 1;
+    int looked = 0;
+    while (!pending.isEmpty()) {
+      if (lookFirst && looked <= 0) {
+        looked = Math.min(pending.size(), IDS_PER_QUERY);
+        refused.or(matching(table, writes, pending.subList(0, looked), (w, d) -> !w.accepts(d)));
+        int before = pending.size();
+        pending = pending.stream().filter(position -> !refused.get(position)).toList();
+        looked -= before - pending.size();
+      }
+      // Even with nothing left to write, this waits until what was read is durable.
+      List<Integer> next = lookFirst ? pending.subList(0, looked) : pending;
+      Outcome outcome = commands.send(table, next.stream().map(writes::get).toList(), deadline);
+      if (outcome.late()) {
+        pending.forEach(refused::set);
+        break;
+      }
+      int done = outcome.passed();
+      if (outcome.missedDeletes() == done) {
+        next.subList(0, done).forEach(refused::set);
+      } else if (outcome.missedDeletes() > 0) {
+        refused.or(matching(table, writes, next.subList(0, done), (w, d) -> d != null));
+      }
+      if (done < outcome.sent()) {
+        refused.set(next.get(done++));
+        lookFirst = true;
+      }
+      looked -= done;
+      pending = pending.subList(done, pending.size());
+    }
+    return refused;
+  }
+
+  @Override
+  public void prepare() {
+    if (query(Table.NODES, IdRange.ALL, 1).isEmpty()) {
+      Schema.create(connection);
+    }
+  }
+
+  @Override
+  public long currentTimeMillis() {
+    return connection.hello().getDateTime("localTime").getValue();
+  }
+
+  @Override
+  public boolean isShared() {
+    return true;
+  }
+
+  @Override
+  public String location() {
+    return connection.location();
+  }
+
+  @Override
+  public void close() {
+    connection.close();
+  }
+
+  /** Those of the positions whose write and stored document pass the test. */
+  private BitSet matching(
+      Table table,
+      List<Write> writes,
+      List<Integer> positions,
+      BiPredicate<Write, @Nullable Document> test) {
+    Map<String, Document> stored =
+        find(table, positions.stream().map(position -> writes.get(position).id()).toList()).stream()
+            .collect(toMap(Document::id, document -> document));
+    var matching = new BitSet();
+    for (int position : positions) {
+      Write write = writes.get(position);
+      matching.set(position, test.test(write, stored.get(write.id())));
+    }
+    return matching;
+  }
+
+  private List<Document> first(Table table, Bson filter, int limit) {
+    return connection.call(
+        () ->
+            connection
+                .collection(table)
+                .find(filter)
+                .sort(Sorts.ascending(Fields.ID))
+                .limit(limit)
+                // With room for one more, the server sees the end and closes the cursor itself.
+                .batchSize(Math.min(limit, Integer.MAX_VALUE - 1) + 1)
+                .map(MongoDocumentStore::document)
+                .into(new ArrayList<>()));
+  }
+
+  /** Copies the bytes, so that a cached document does not keep a larger buffer alive. */
+  private static Document document(RawBsonDocument raw) {
+    ByteBuf buffer = raw.getByteBuffer();
+    byte[] bytes = new byte[buffer.remaining()];
+    buffer.get(bytes);
+    return Document.of(bytes);
+  }
+}
