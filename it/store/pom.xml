@@ -18,5 +18,15 @@
       <artifactId>it-support</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.bundlor</groupId>
+      <artifactId>bundlor-impl</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bundlor</groupId>
+      <artifactId>bundlor-mongo</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -25,6 +25,7 @@ import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
+import org.bson.BsonMaximumSizeExceededException;
 import org.bson.RawBsonDocument;
 import org.bundlor.api.BundlorException;
 import org.bundlor.api.mongo.MongoUri;
@@ -125,6 +126,8 @@ final class Connection implements AutoCloseable {
       throw uri.unreachable(e);
     } catch (MongoException e) {
       throw e.getCode() == UNAUTHORIZED ? uri.forbidden(e) : failed(e.getMessage(), e);
+    } catch (BsonMaximumSizeExceededException e) {
+      throw failed(e.getMessage(), e);
     } catch (IllegalStateException e) {
       throw closed ? new StoreException("The store at " + uri + " is closed.", e) : e;
     }

@@ -66,6 +66,11 @@ public final class MongoUri {
           "The MongoDB connection string names no database. Add it after the host, as in"
               + " mongodb://HOST:PORT/oak.");
     }
+    // The driver would cut the name at the dot, and open another database.
+    if (parts.group("database").contains(".")) {
+      throw new BundlorException(
+          "The MongoDB connection string cannot be used: a database name must not contain a dot.");
+    }
     return new MongoUri(parts);
   }
 
