@@ -24,7 +24,9 @@ class MongoUriTest {
   void showsOnlyServersAndDatabase(String text, String shown) {
     assertThat(MongoUri.isMeant(text)).isTrue();
     assertThat(MongoUri.parse(" " + text + "\n")).hasToString(shown);
-    assertThat(MongoUri.parse(text).withSecrets()).isEqualToIgnoringCase(text).startsWith("mongodb");
+    assertThat(MongoUri.parse(text).withSecrets())
+        .isEqualToIgnoringCase(text)
+        .startsWith("mongodb");
   }
 
   @ParameterizedTest

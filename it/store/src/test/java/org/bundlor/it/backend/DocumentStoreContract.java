@@ -189,7 +189,8 @@ abstract class DocumentStoreContract {
     assertThat(store.find(NODES, IntStream.range(-5, size).mapToObj(i -> "d" + i).toList()))
         .hasSize(size);
 
-    List<Write> deletes = many(size, i -> Write.delete("d" + i).ifField("n", i % 500 == 0 ? 1L : null));
+    List<Write> deletes =
+        many(size, i -> Write.delete("d" + i).ifField("n", i % 500 == 0 ? 1L : null));
     assertThat(store.writeEach(NODES, deletes, NO_DEADLINE).stream().toArray()).isEqualTo(existing);
     assertThat(scan()).hasSize(existing.length);
   }
@@ -229,7 +230,8 @@ abstract class DocumentStoreContract {
         int number = Integer.parseInt(next.id().substring(1));
         seen.set(number);
         if (number % 100 == 0) {
-          inOrder(Write.delete(next.id()), Write.update("d" + (2499 - number)).max("_modified", 99));
+          inOrder(
+              Write.delete(next.id()), Write.update("d" + (2499 - number)).max("_modified", 99));
         }
       }
     }

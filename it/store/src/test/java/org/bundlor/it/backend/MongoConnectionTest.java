@@ -73,7 +73,8 @@ class MongoConnectionTest {
 
   @Test
   void theReadRoleIsEnoughToRead() {
-    try (var store = MongoDocumentStore.open("mongodb://reader:s3cret@" + server.address() + "/oak")) {
+    try (var store =
+        MongoDocumentStore.open("mongodb://reader:s3cret@" + server.address() + "/oak")) {
       assertThat(store.location()).isEqualTo("mongodb://" + server.address() + "/oak");
       assertThat(store.find(NODES, "0:/")).isNull();
       assertThatThrownBy(() -> store.write(NODES, Write.insert("0:/")))
