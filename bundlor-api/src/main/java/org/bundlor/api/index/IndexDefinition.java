@@ -30,11 +30,17 @@ public record IndexDefinition(String path, NodeState node) {
     }
   }
 
-  /** The subtrees that the index covers. */
+  /** The node that owns the index, usually the root. Oak takes the index's paths as below it. */
+  public String owner() {
+    return PathUtils.getAncestorPath(path, 2);
+  }
+
+  /** The subtrees that the index covers, by their paths in the repository. */
   public PathFilter filter() {
     try {
       var filter = org.apache.jackrabbit.oak.spi.filter.PathFilter.from(new ReadOnlyBuilder(node));
-      return new PathFilter(filter.getIncludedPaths(), filter.getExcludedPaths());
+      return new PathFilter(
+          absolute(filter.getIncludedPaths()), absolute(filter.getExcludedPaths()));
     } catch (IllegalStateException e) {
       throw new BundlorException(
           "The index %s needs absolute includedPaths and excludedPaths that leave something to index: %s"
@@ -51,6 +57,10 @@ public record IndexDefinition(String path, NodeState node) {
   /** Whether it is a Lucene index, and not disabled. */
   public boolean isLucene() {
     return hasType(List.of("lucene"));
+  }
+
+  private List<String> absolute(List<String> paths) {
+    return paths.stream().map(below -> owner() + below).toList();
   }
 
   boolean hasType(List<String> types) {

@@ -1,0 +1,81 @@
+package org.bundlor.lucene;
+
+import java.io.IOException;
+import java.io.InputStream;
+import javax.jcr.PropertyType;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.jackrabbit.oak.commons.PathUtils;
+import org.apache.jackrabbit.oak.plugins.index.lucene.LuceneIndexDefinition;
+import org.apache.jackrabbit.oak.spi.state.NodeState;
+import org.apache.jackrabbit.oak.spi.state.NodeStateUtils;
+import org.apache.tika.config.TikaConfig;
+import org.apache.tika.exception.TikaException;
+import org.bundlor.api.BundlorException;
+import org.bundlor.api.index.IndexDefinition;
+import org.xml.sax.SAXException;
+
+/** Finds, before any work is done, what would make an index fail or come out incomplete. */
+final class DefinitionCheck {
+  private DefinitionCheck() {}
+
+  static void run(IndexDefinition definition, NodeState root) {
+    String path = definition.path();
+    NodeState node = Definitions.bare(definition.node());
+    if (!definition.isLucene()) {
+      throw refusal(path, "It is not a Lucene index. Leave it out.");
+    }
+    if (!"oak:QueryIndexDefinition".equals(node.getName("jcr:primaryType"))) {
+      throw refusal(
+          path, "Set its jcr:primaryType to oak:QueryIndexDefinition, or Oak ignores it.");
+    }
+    if ("file".equalsIgnoreCase(node.getString("persistence"))) {
+      throw refusal(path, "It is kept outside the repository. Remove its 'persistence' property.");
+    }
+    String parent = PathUtils.getParentPath(path);
+    if (!NodeStateUtils.getNode(root, parent).exists()) {
+      throw refusal(path, "Its parent %s does not exist. Create that first.".formatted(parent));
+    }
+    Definitions.lane(definition);
+    definition.filter();
+    LuceneIndexDefinition parsed = parse(path, node, root);
+    if (parsed.getDefinedRules().isEmpty()) {
+      throw refusal(path, "It has no rule under indexRules, so it would stay empty. Add one.");
+    }
+    if (extractsText(parsed) && !parsed.hasCustomTikaConfig() && !Parsers.areInstalled()) {
+      throw refusal(
+          path,
+          "It indexes the text of binaries, but Tika's parsers are missing. Install tika-bundle or"
+              + " tika-parsers 1.28, or leave Binary out of its rules' includePropertyTypes.");
+    }
+  }
+
+  static boolean extractsText(
+      org.apache.jackrabbit.oak.plugins.index.search.IndexDefinition definition) {
+    return definition.getDefinedRules().stream()
+        .anyMatch(
+            rule -> rule.isFulltextEnabled() && rule.includePropertyType(PropertyType.BINARY));
+  }
+
+  /** Oak reads some parts only on first use, and passes over a broken Tika configuration. */
+  private static LuceneIndexDefinition parse(String path, NodeState node, NodeState root) {
+    try {
+      LuceneIndexDefinition parsed = new LuceneIndexDefinition(root, node, path);
+      parsed.getAnalyzer().tokenStream("field", "text").close();
+      if (parsed.hasCustomTikaConfig()) {
+        try (InputStream configuration = parsed.getTikaConfig()) {
+          var unused = new TikaConfig(configuration);
+        }
+      }
+      return parsed;
+    } catch (RuntimeException | IOException | TikaException | SAXException e) {
+      throw new BundlorException(
+          "Cannot build the index %s. Correct its definition: %s"
+              .formatted(path, ExceptionUtils.getRootCauseMessage(e)),
+          e);
+    }
+  }
+
+  private static BundlorException refusal(String path, String reason) {
+    return new BundlorException("Cannot build the index %s. %s".formatted(path, reason));
+  }
+}

@@ -1,0 +1,55 @@
+package org.bundlor.lucene;
+
+import java.util.List;
+import java.util.Set;
+import org.apache.jackrabbit.oak.api.CommitFailedException;
+import org.apache.jackrabbit.oak.plugins.index.CompositeIndexEditorProvider;
+import org.apache.jackrabbit.oak.plugins.index.ContextAwareCallback;
+import org.apache.jackrabbit.oak.plugins.index.IndexEditorProvider;
+import org.apache.jackrabbit.oak.plugins.index.IndexUpdateCallback;
+import org.apache.jackrabbit.oak.plugins.index.counter.NodeCounterEditorProvider;
+import org.apache.jackrabbit.oak.plugins.index.property.PropertyIndexEditorProvider;
+import org.apache.jackrabbit.oak.plugins.index.reference.ReferenceEditorProvider;
+import org.apache.jackrabbit.oak.spi.commit.Editor;
+import org.apache.jackrabbit.oak.spi.state.NodeBuilder;
+import org.apache.jackrabbit.oak.spi.state.NodeState;
+import org.bundlor.api.Progress;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The editors that a cycle of a lane needs. They exist on a plain class path only: in a container
+ * Oak hides the counter's, and runs the lanes itself.
+ */
+final class LaneEditors implements IndexEditorProvider {
+  static final Set<String> TYPES = Set.of("lucene", "counter", "property", "reference");
+
+  private final Extraction extraction;
+  private final Progress progress;
+  private final IndexEditorProvider others =
+      CompositeIndexEditorProvider.compose(
+          List.of(
+              new NodeCounterEditorProvider(),
+              new PropertyIndexEditorProvider(),
+              new ReferenceEditorProvider()));
+
+  LaneEditors(Extraction extraction, Progress progress) {
+    this.progress = progress;
+    this.extraction = extraction;
+  }
+
+  @Override
+  public @Nullable Editor getIndexEditor(
+      String type, NodeBuilder definition, NodeState root, IndexUpdateCallback callback)
+      throws CommitFailedException {
+    if (type.equals("lucene")) {
+      var indexing = ((ContextAwareCallback) callback).getIndexingContext();
+      IndexUpdateCallback counting =
+          () -> {
+            progress.advance(1);
+            callback.indexUpdate();
+          };
+      return IndexContext.editor(root, definition, indexing, counting, extraction);
+    }
+    return others.getIndexEditor(type, definition, root, callback);
+  }
+}

@@ -1,0 +1,145 @@
+package org.bundlor.lucene;
+
+import static org.apache.jackrabbit.oak.plugins.index.importer.IndexDefinitionUpdater.INDEX_DEFINITIONS_JSON;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.jackrabbit.oak.api.CommitFailedException;
+import org.apache.jackrabbit.oak.plugins.index.importer.IndexerInfo;
+import org.apache.jackrabbit.oak.spi.blob.BlobStore;
+import org.apache.jackrabbit.oak.spi.state.NodeState;
+import org.apache.jackrabbit.oak.spi.state.NodeStore;
+import org.bundlor.api.BundlorException;
+import org.bundlor.api.Progress;
+import org.bundlor.api.flatfile.FlatFile;
+import org.bundlor.api.index.BuildReport;
+import org.bundlor.api.index.DefinitionsFile;
+import org.bundlor.api.index.IndexDefinition;
+import org.bundlor.api.index.IndexDefinitions;
+import org.bundlor.api.index.Indexer;
+import org.bundlor.api.index.InstallReport;
+import org.bundlor.api.prefetch.BlobPrefetcher;
+import org.jspecify.annotations.Nullable;
+
+/** Builds and installs Oak's Lucene indexes, on any node store. */
+public final class LuceneIndexer implements Indexer {
+  private final NodeStore store;
+  private final BlobStore blobs;
+  private final Supplier<LanePolicy> lanes;
+
+  /**
+   * Creates an indexer.
+   *
+   * @param store only {@link #install} writes to it
+   * @param blobs the store's binaries
+   * @param lanes asked when an install begins
+   */
+  public LuceneIndexer(NodeStore store, BlobStore blobs, Supplier<LanePolicy> lanes) {
+    this.store = store;
+    this.blobs = blobs;
+    this.lanes = lanes;
+  }
+
+  @Override
+  public void check(IndexDefinitions definitions) {
+    NodeState root = store.getRoot();
+    try (OwnClassLoader unused = new OwnClassLoader()) {
+      definitions.all().forEach(definition -> DefinitionCheck.run(definition, root));
+    }
+  }
+
+  @Override
+  public BuildReport build(
+      IndexDefinitions definitions,
+      FlatFile file,
+      Path directory,
+      @Nullable BlobPrefetcher prefetcher,
+      Path workDirectory,
+      Progress progress) {
+    try (OwnClassLoader unused = new OwnClassLoader()) {
+      return new IndexBuild(file, retrieve(file.checkpoint()), blobs, progress)
+          .run(definitions, directory, prefetcher, workDirectory);
+    } catch (IOException | UncheckedIOException e) {
+      throw new BundlorException(
+          "Cannot write the indexes to %s: %s. No index was changed; check that disk's free space."
+              .formatted(directory, ExceptionUtils.getRootCauseMessage(e)),
+          e);
+    }
+  }
+
+  @Override
+  public InstallReport install(Path directory, NodeState seen, Progress progress) {
+    Instant since = Instant.now();
+    Map<String, Long> documents = new LinkedHashMap<>();
+    List<String> lagging = new ArrayList<>();
+    try (OwnClassLoader unused = new OwnClassLoader();
+        Extraction extraction = new Extraction(Extraction.TIME_LIMIT)) {
+      IndexerInfo built = IndexerInfo.fromDirectory(directory.toFile());
+      Map<String, List<StagedIndex>> byLane = upload(directory, built, seen, progress);
+      progress.phase("Catching up", "documents", Progress.UNKNOWN);
+      for (var lane : byLane.entrySet()) {
+        Handover handover =
+            new Handover(
+                store,
+                lanes.get(),
+                lane.getKey(),
+                lane.getValue(),
+                built.checkpoint,
+                extraction,
+                progress);
+        if (!handover.run(since)) {
+          lagging.add(lane.getKey());
+        }
+        for (StagedIndex index : lane.getValue()) {
+          documents.put(index.path(), index.verify());
+        }
+      }
+      return new InstallReport(documents, extraction.omissions().summary(), lagging);
+    } catch (IOException | UncheckedIOException | CommitFailedException e) {
+      throw new BundlorException(
+          "Cannot install the indexes: %s. Installed so far: %s. Run the job again."
+              .formatted(ExceptionUtils.getRootCauseMessage(e), documents.keySet()),
+          e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new BundlorException(
+          "The install was interrupted. Installed so far: %s.".formatted(documents.keySet()), e);
+    }
+  }
+
+  private Map<String, List<StagedIndex>> upload(
+      Path directory, IndexerInfo built, NodeState seen, Progress progress) throws IOException {
+    NodeState indexed = retrieve(built.checkpoint);
+    Map<String, File> folders = built.getIndexes();
+    progress.phase("Uploading", "indexes", folders.size());
+    Map<String, List<StagedIndex>> byLane = new LinkedHashMap<>();
+    for (IndexDefinition index : DefinitionsFile.read(directory.resolve(INDEX_DEFINITIONS_JSON))) {
+      File folder = Objects.requireNonNull(folders.get(index.path()), index.path());
+      byLane
+          .computeIfAbsent(Definitions.lane(index), lane -> new ArrayList<>())
+          .add(new StagedIndex(store, index, folder, indexed, seen));
+      progress.advance(1);
+    }
+    return byLane;
+  }
+
+  private NodeState retrieve(String checkpoint) {
+    NodeState root = store.retrieve(checkpoint);
+    if (root == null) {
+      throw new BundlorException(
+          "The checkpoint %s is gone, so the indexes could not catch up. No index was changed; run the job again."
+              .formatted(checkpoint));
+    }
+    return root;
+  }
+}

@@ -1,0 +1,64 @@
+package org.bundlor.lucene;
+
+import org.apache.jackrabbit.oak.api.jmx.IndexStatsMBean;
+import org.apache.jackrabbit.oak.plugins.index.AsyncIndexUpdate;
+import org.apache.jackrabbit.oak.plugins.index.IndexConstants;
+import org.apache.jackrabbit.oak.plugins.index.IndexEditorProvider;
+import org.apache.jackrabbit.oak.plugins.index.lucene.LuceneIndexEditorProvider;
+import org.apache.jackrabbit.oak.plugins.index.lucene.LuceneIndexProvider;
+import org.apache.jackrabbit.oak.spi.commit.CommitInfo;
+import org.apache.jackrabbit.oak.spi.state.NodeState;
+import org.apache.jackrabbit.oak.spi.state.NodeStore;
+import org.bundlor.api.BundlorException;
+import org.bundlor.api.Progress;
+import org.bundlor.api.index.Omissions;
+
+/** What a program on a plain class path needs of Lucene. In a container, oak-lucene provides it. */
+public final class StandaloneLucene {
+  private StandaloneLucene() {}
+
+  /**
+   * Oak's query provider, on the indexes of one root. Pass it to Oak as a {@code
+   * QueryIndexProvider}, also as an {@code Observer} if it should follow changes, and close it.
+   */
+  public static LuceneIndexProvider queryProvider(NodeState root) {
+    LuceneIndexProvider provider = new LuceneIndexProvider();
+    provider.contentChanged(root, CommitInfo.EMPTY);
+    return provider;
+  }
+
+  /**
+   * The editors for ordinary commits. They update the synchronous Lucene indexes, which Oak would
+   * otherwise flag for a reindex, and leave near-real-time ones to their lane.
+   */
+  public static IndexEditorProvider commitEditors() {
+    IndexEditorProvider lucene = new LuceneIndexEditorProvider();
+    return (type, definition, root, callback) ->
+        definition.hasProperty(IndexConstants.ASYNC_PROPERTY_NAME)
+            ? null
+            : lucene.getIndexEditor(type, definition, root, callback);
+  }
+
+  /**
+   * Runs one cycle of a lane, such as {@code async}. Call it only if no other member is alive.
+   *
+   * @return the documents that were indexed without their text
+   * @throws BundlorException if the cycle failed, which leaves the indexes as they were
+   */
+  public static Omissions runLane(NodeStore store, String lane, Progress progress) {
+    progress.phase("Indexing", "documents", Progress.UNKNOWN);
+    try (Extraction extraction = new Extraction(Extraction.TIME_LIMIT);
+        AsyncIndexUpdate cycle =
+            new AsyncIndexUpdate(lane, store, new LaneEditors(extraction, progress))) {
+      cycle.run();
+      if (cycle.isFailing()) {
+        IndexStatsMBean statistics = cycle.getIndexStats();
+        String cause = statistics.getLatestError().lines().findFirst().orElse("");
+        throw new BundlorException(
+            "The indexing lane '%s' failed, so queries miss the latest changes: %s"
+                .formatted(lane, cause.replaceFirst("^[\\w.]+Exception: ", "")));
+      }
+      return extraction.omissions().summary();
+    }
+  }
+}

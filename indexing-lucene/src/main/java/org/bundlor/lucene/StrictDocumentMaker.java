@@ -1,0 +1,53 @@
+package org.bundlor.lucene;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import org.apache.jackrabbit.oak.api.Blob;
+import org.apache.jackrabbit.oak.api.PropertyState;
+import org.apache.jackrabbit.oak.plugins.index.lucene.LuceneDocumentMaker;
+import org.apache.jackrabbit.oak.plugins.index.lucene.util.FacetsConfigProvider;
+import org.apache.jackrabbit.oak.plugins.index.search.IndexDefinition;
+import org.apache.jackrabbit.oak.plugins.index.search.PropertyDefinition;
+import org.apache.jackrabbit.oak.plugins.memory.ArrayBasedBlob;
+import org.apache.jackrabbit.oak.spi.state.NodeState;
+import org.apache.lucene.document.Document;
+import org.bundlor.api.BundlorException;
+import org.jspecify.annotations.Nullable;
+
+/** Fails where Oak would only log that it could not fetch a similarity vector. */
+final class StrictDocumentMaker extends LuceneDocumentMaker {
+  private @Nullable BundlorException failure;
+
+  StrictDocumentMaker(
+      TextExtractor text,
+      FacetsConfigProvider facets,
+      IndexDefinition definition,
+      IndexDefinition.IndexingRule rule,
+      String path) {
+    super(text, facets, null, definition, rule, path);
+  }
+
+  @Override
+  public @Nullable Document makeDocument(
+      NodeState node, boolean isUpdate, List<PropertyState> modified) throws IOException {
+    Document document = super.makeDocument(node, isUpdate, modified);
+    if (failure != null) {
+      throw failure;
+    }
+    return document;
+  }
+
+  @Override
+  protected void indexSimilarityBinaries(Document document, PropertyDefinition property, Blob blob)
+      throws IOException {
+    byte[] vector;
+    try (InputStream content = blob.getNewStream()) {
+      vector = content.readAllBytes();
+    } catch (IOException | RuntimeException e) {
+      failure = Extraction.unfetchable(path + "@" + property.name, e);
+      return;
+    }
+    super.indexSimilarityBinaries(document, property, new ArrayBasedBlob(vector));
+  }
+}
