@@ -1,5 +1,6 @@
 package org.bundlor.testing;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.mongodb.ConnectionString;
 import com.mongodb.ServerAddress;
 import java.io.IOException;
@@ -94,6 +95,7 @@ public final class FaultProxy implements AutoCloseable {
   }
 
   /** As {@link #once(Predicate, Fault, Duration)}, without a pause. */
+  @CanIgnoreReturnValue
   public CompletableFuture<Void> once(Predicate<WireCommand> target, Fault fault) {
     return once(target, fault, Duration.ZERO);
   }
@@ -102,6 +104,7 @@ public final class FaultProxy implements AutoCloseable {
    * Applies a fault to the next command that matches. Handshakes and heartbeats are never offered.
    * The result completes when the fault has run its course.
    */
+  @CanIgnoreReturnValue
   public synchronized CompletableFuture<Void> once(
       Predicate<WireCommand> target, Fault fault, Duration pause) {
     var trap = new Trap(target, fault, pause, new CompletableFuture<>());
