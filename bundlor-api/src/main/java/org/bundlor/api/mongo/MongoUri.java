@@ -74,6 +74,10 @@ public final class MongoUri {
     return new MongoUri(parts);
   }
 
+  public String database() {
+    return database;
+  }
+
   /** The whole string, for the driver alone. */
   public String withSecrets() {
     return text;

@@ -1,0 +1,44 @@
+package org.bundlor.launcher.content;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import org.bundlor.api.BundlorException;
+
+/** What one installation keeps beside a repository. Only its owner can read the password. */
+public record Home(Path directory) {
+  public Path passwordFile() {
+    return directory.resolve("admin-password");
+  }
+
+  public Path create() throws IOException {
+    return Files.createDirectories(directory, permissions("rwx------"));
+  }
+
+  /** The password of the web console, and of a repository that is made from here. */
+  public String adminPassword() throws IOException {
+    Path file = passwordFile();
+    if (Files.notExists(file)) {
+      byte[] random = new byte[16];
+      new SecureRandom().nextBytes(random);
+      create();
+      Files.createFile(file, permissions("rw-------"));
+      Files.writeString(file, HexFormat.of().formatHex(random) + "\n");
+    }
+    // An editor may have added a byte order mark or a line end.
+    String password = Files.readString(file).replace("\uFEFF", "").strip();
+    if (password.isEmpty()) {
+      throw new BundlorException(
+          file + " is empty. Put a password in it, or delete it to get one.");
+    }
+    return password;
+  }
+
+  private static FileAttribute<?> permissions(String text) {
+    return PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(text));
+  }
+}

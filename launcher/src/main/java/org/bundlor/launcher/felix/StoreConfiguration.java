@@ -1,0 +1,58 @@
+package org.bundlor.launcher.felix;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.bundlor.launcher.StoreLocation;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.FrameworkUtil;
+import org.osgi.service.cm.ConfigurationAdmin;
+import org.osgi.service.cm.ConfigurationPlugin;
+
+/** Points the components at the store that the command line names, and at no other. */
+final class StoreConfiguration {
+  private static final String EMBEDDED = "org.bundlor.EmbeddedStore";
+  private static final String MONGO = "org.bundlor.MongoStore";
+  private static final String DOWNLOADER = "org.bundlor.MongoDownloader";
+  private static final String FILE_DATA_STORE =
+      "org.apache.jackrabbit.oak.plugins.blob.datastore.FileDataStore";
+
+  private StoreConfiguration() {}
+
+  static void apply(StoreLocation store, ConfigurationAdmin admin, BundleContext context)
+      throws IOException {
+    Map<String, Map<String, Object>> byPid = new HashMap<>();
+    Path blobs = store.blobs();
+    boolean ownBlobs;
+    if (store instanceof StoreLocation.Embedded embedded) {
+      ownBlobs = embedded.equals(new StoreLocation.Embedded(embedded.directory()));
+      String directory = embedded.directory().toAbsolutePath().toString();
+      byPid.put(EMBEDDED, Map.of("directory", directory, "publishBlobStore", ownBlobs));
+    } else {
+      ownBlobs = blobs == null;
+      byPid.put(MONGO, Map.of("publishBlobStore", ownBlobs));
+      byPid.put(DOWNLOADER, Map.of());
+      supplyUri(((StoreLocation.Mongo) store).uri().withSecrets(), context);
+    }
+    if (blobs != null && !ownBlobs) {
+      byPid.put(FILE_DATA_STORE, Map.of("path", blobs.toAbsolutePath().toString()));
+    }
+    for (String pid : List.of(EMBEDDED, MONGO, DOWNLOADER, FILE_DATA_STORE)) {
+      if (!byPid.containsKey(pid)) {
+        admin.getConfiguration(pid, "?").delete();
+      }
+    }
+    Container.configure(admin, byPid);
+  }
+
+  /** A plugin adds it on delivery, so that ConfigAdmin neither stores nor shows its password. */
+  private static void supplyUri(String uri, BundleContext context) {
+    context.registerService(
+        ConfigurationPlugin.class,
+        (target, properties) -> properties.put("uri", uri),
+        FrameworkUtil.asDictionary(
+            Map.of(ConfigurationPlugin.CM_TARGET, new String[] {MONGO, DOWNLOADER})));
+  }
+}
