@@ -23,6 +23,14 @@ import org.xml.sax.SAXException;
  * @param types the media types that it takes text from
  */
 record Parsers(Parser parser, Set<MediaType> types) {
+  /** Scientific data and place names, whose parsers need large libraries that we do not ship. */
+  private static final Set<MediaType> NOT_SHIPPED =
+      MediaType.set(
+          "application/geotopic",
+          "application/x-grib2",
+          "application/x-hdf",
+          "application/x-netcdf");
+
   /** With the definition's own configuration, or else with Oak's. */
   static Parsers of(IndexDefinition definition) {
     return load(definition.hasCustomTikaConfig() ? definition::getTikaConfig : Parsers::oakDefault);
@@ -38,6 +46,7 @@ record Parsers(Parser parser, Set<MediaType> types) {
       Parser parser = new AutoDetectParser(new TikaConfig(forTika));
       Set<MediaType> types = new HashSet<>(parser.getSupportedTypes(new ParseContext()));
       types.removeAll(TikaParserConfig.getNonIndexedMediaTypes(forOak));
+      types.removeAll(NOT_SHIPPED);
       return new Parsers(parser, types);
     } catch (IOException | TikaException | SAXException e) {
       throw new BundlorException("Cannot load Tika's configuration: " + e.getMessage(), e);
