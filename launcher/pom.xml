@@ -107,6 +107,12 @@
       <scope>runtime</scope>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>org.apache.logging.log4j</groupId>
+      <artifactId>log4j-to-slf4j</artifactId>
+      <version>2.17.2</version>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -205,6 +211,7 @@
                 <item><groupId>org.apache.felix</groupId><artifactId>org.apache.felix.metatype</artifactId><version>1.2.4</version></item>
                 <item><groupId>org.apache.felix</groupId><artifactId>org.apache.felix.eventadmin</artifactId><version>1.6.4</version></item>
                 <!-- Libraries -->
+                <item><groupId>org.jspecify</groupId><artifactId>jspecify</artifactId></item>
                 <item><groupId>javax.jcr</groupId><artifactId>jcr</artifactId></item>
                 <item><groupId>org.apache.jackrabbit</groupId><artifactId>jackrabbit-jcr-commons</artifactId></item>
                 <item><groupId>org.apache.jackrabbit</groupId><artifactId>jackrabbit-data</artifactId></item>

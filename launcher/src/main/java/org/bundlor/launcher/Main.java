@@ -22,6 +22,7 @@ import picocli.CommandLine.ParameterException;
     footer =
         "%nResults go to stdout, progress to stderr. Exit status: 0 done, 1 failed, 2 wrong call.",
     subcommands = {
+      DemoCommand.class,
       CommandLine.HelpCommand.class,
     })
 public final class Main {

@@ -53,6 +53,9 @@ abstract class StoreCommand implements Callable<Integer> {
       System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "info");
       System.setProperty("org.slf4j.simpleLogger.log.org.bundlor", "debug");
       System.setProperty("org.slf4j.simpleLogger.showLogName", "true");
+    } else {
+      // A configuration that adds no handler silences java.util.logging, which Tika uses.
+      System.setProperty("java.util.logging.config.class", Object.class.getName());
     }
     PrintWriter out = spec.commandLine().getOut();
     PrintWriter err = spec.commandLine().getErr();

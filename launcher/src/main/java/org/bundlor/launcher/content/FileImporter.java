@@ -14,6 +14,8 @@ import javax.jcr.Session;
 import org.apache.jackrabbit.commons.JcrUtils;
 import org.apache.jackrabbit.oak.commons.PathUtils;
 import org.apache.tika.Tika;
+import org.apache.tika.mime.MimeTypes;
+import org.apache.tika.parser.EmptyParser;
 import org.bundlor.api.BundlorException;
 import org.bundlor.api.Progress;
 
@@ -30,7 +32,7 @@ public final class FileImporter {
   private final Session session;
   private final String target;
   private final Progress progress;
-  private final Tika tika = new Tika();
+  private final Tika tika = new Tika(MimeTypes.getDefaultMimeTypes(), EmptyParser.INSTANCE);
   private int unsaved;
   private long added;
   private long updated;

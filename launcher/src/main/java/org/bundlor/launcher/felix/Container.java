@@ -163,6 +163,8 @@ public final class Container implements AutoCloseable {
   }
 
   private Map<String, Object> loggingConfiguration() throws IOException {
+    // The only way to hand logback a variable.
+    System.setProperty("bundlor.logs", String.valueOf(log().getParent()));
     Path file = home.resolve("logback.xml");
     if (Files.notExists(file)) {
       try (InputStream defaults = Container.class.getResourceAsStream("logback.xml")) {

@@ -1,8 +1,8 @@
 <configuration>
   <appender name="file" class="ch.qos.logback.core.rolling.RollingFileAppender">
-    <file>${sling.home}/logs/bundlor.log</file>
+    <file>${bundlor.logs}/bundlor.log</file>
     <rollingPolicy class="ch.qos.logback.core.rolling.SizeAndTimeBasedRollingPolicy">
-      <fileNamePattern>${sling.home}/logs/bundlor.%d.%i.log</fileNamePattern>
+      <fileNamePattern>${bundlor.logs}/bundlor.%d.%i.log</fileNamePattern>
       <maxFileSize>50MB</maxFileSize>
       <maxHistory>14</maxHistory>
       <totalSizeCap>500MB</totalSizeCap>
