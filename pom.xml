@@ -30,6 +30,7 @@
     <module>bundlor-demo</module>
     <module>launcher</module>
     <module>it</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

@@ -41,6 +41,12 @@ public record PathFilter(List<String> includes, List<String> excludes) {
             || path.charAt(root.length()) == '/');
   }
 
+  @Override
+  public String toString() {
+    String included = String.join(", ", includes);
+    return excludes.isEmpty() ? included : included + " without " + String.join(", ", excludes);
+  }
+
   private static List<String> normalized(Collection<String> paths) {
     return paths.stream().map(PathFilter::normalized).distinct().sorted().toList();
   }

@@ -34,6 +34,11 @@ public record PathScope(List<PathFilter> filters) {
     return false;
   }
 
+  /** Whether the path is kept and not hidden, which is when an export has a line for its node. */
+  public boolean exports(String path) {
+    return !path.contains("/:") && keeps(path);
+  }
+
   /** Whether this scope keeps every path that {@code other} keeps. */
   public boolean covers(PathFilter other) {
     // Either answer changes only at a path that some filter names, or just below one. The empty
@@ -42,5 +47,10 @@ public record PathScope(List<PathFilter> filters) {
         .flatMap(f -> Stream.concat(f.includes().stream(), f.excludes().stream()))
         .flatMap(path -> Stream.of(path, path + "//"))
         .allMatch(path -> keeps(path) || !other.keeps(path));
+  }
+
+  @Override
+  public String toString() {
+    return String.join("; ", filters.stream().map(PathFilter::toString).toList());
   }
 }

@@ -1,0 +1,214 @@
+package org.bundlor.pipeline.export;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletionService;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorCompletionService;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.bundlor.api.BundlorException;
+import org.bundlor.api.Progress;
+import org.bundlor.api.export.Download;
+import org.bundlor.api.export.ExportRequest;
+import org.bundlor.api.export.Partition;
+import org.bundlor.api.store.StoreException;
+import org.bundlor.api.store.Table;
+import org.bundlor.format.Document;
+import org.bundlor.format.Fields;
+import org.bundlor.format.Ids;
+import org.bundlor.format.RevisionVector;
+import org.bundlor.pipeline.flatfile.Contents;
+import org.bundlor.pipeline.flatfile.Manifest;
+import org.bundlor.pipeline.flatfile.Publisher;
+import org.bundlor.pipeline.flatfile.Section;
+import org.bundlor.pipeline.flatfile.StoredFlatFile;
+import org.bundlor.pipeline.sort.Merger;
+import org.bundlor.pipeline.sort.Run;
+import org.jspecify.annotations.Nullable;
+
+/** The stages of one export: plan, run the partitions, merge, publish. */
+final class ExportJob {
+  private final ExportRequest request;
+  private final ExportSettings settings;
+  private final JobCheckpoint checkpoint;
+  private final Download download;
+  private final WorkDirectory work;
+  private final Progress progress;
+  private final Statistics statistics;
+
+  ExportJob(
+      ExportRequest request,
+      ExportSettings settings,
+      JobCheckpoint checkpoint,
+      Download download,
+      WorkDirectory work,
+      Progress progress,
+      Statistics statistics) {
+    this.request = request;
+    this.settings = settings;
+    this.checkpoint = checkpoint;
+    this.download = download;
+    this.work = work;
+    this.progress = progress;
+    this.statistics = statistics;
+  }
+
+  static Document root(Download download) {
+    return download.find(Table.NODES, List.of(Ids.ROOT)).stream()
+        .findAny()
+        .orElseThrow(
+            () -> new BundlorException("The store holds no repository. Check the database name."));
+  }
+
+  Manifest run(@Nullable StoredFlatFile older) throws IOException {
+    Document root = root(download);
+    Contents contents =
+        new Contents(
+            Collections.min(root.revisions(Fields.DELETED)).toString(),
+            checkpoint.checkpoint().name(),
+            checkpoint.checkpoint().revisions().toString(),
+            request.scope(),
+            request.preferredNames(),
+            request.compression());
+    Increment increment =
+        older == null ? null : Increment.between(older, contents, download, progress);
+    List<Partition> plan = plan(increment);
+    DiskGuard disk =
+        DiskGuard.of(work.path(), plan.stream().mapToLong(Partition::estimatedBytes).sum());
+    statistics.endPhase("plan");
+
+    runPartitions(plan, contents, root.vector(Fields.SWEEP_REV), disk);
+    statistics.endPhase("partitions");
+
+    List<Run> main = runs(plan, Section.MAIN, increment);
+    List<Run> side = runs(plan, Section.SIDE, increment);
+    disk.require(main.stream().mapToLong(Run::bytes).sum());
+    progress.phase("Merging", "nodes", main.stream().mapToLong(Run::nodes).sum());
+    Manifest manifest =
+        new Manifest(
+            contents, merge(main, Section.MAIN, contents), merge(side, Section.SIDE, contents));
+    statistics.endPhase("merge");
+
+    checkpoint.verify();
+    Publisher.publish(manifest, work.path(), request.directory());
+    statistics.endPhase("publish");
+    return manifest;
+  }
+
+  private List<Partition> plan(@Nullable Increment increment) throws IOException {
+    List<Partition> plan = work.plan();
+    if (plan == null) {
+      plan =
+          increment != null
+              ? increment.partitions()
+              : download.plan(request.scope(), request.plan(), settings.partitionBytes());
+      work.savePlan(plan);
+    }
+    statistics.partitions.add(plan.size());
+    return plan;
+  }
+
+  private void runPartitions(
+      List<Partition> plan, Contents contents, RevisionVector swept, DiskGuard disk)
+      throws IOException {
+    Queue<Integer> open = new ConcurrentLinkedQueue<>();
+    for (int number = 0; number < plan.size(); number++) {
+      PartitionState state = work.state(number);
+      if (state.finished()) {
+        statistics.resumedPartitions.increment();
+        disk.finished(plan.get(number).estimatedBytes(), state.runBytes());
+      } else {
+        open.add(number);
+      }
+    }
+    disk.checkBeforeDownload(progress);
+    progress.phase(
+        "Downloading",
+        "documents",
+        open.stream().mapToLong(number -> plan.get(number).estimatedDocuments()).sum());
+    PartitionWorker.Context context =
+        new PartitionWorker.Context(
+            contents,
+            swept,
+            download,
+            work,
+            settings.sortBytes(),
+            new Throttle(settings.bytesPerSecond()),
+            progress,
+            statistics);
+    runWatched(
+        Math.min(settings.threads(), open.size()),
+        () -> {
+          long start = System.nanoTime();
+          try (PartitionWorker worker = new PartitionWorker(context)) {
+            for (Integer number = open.poll(); number != null; number = open.poll()) {
+              Partition partition = plan.get(number);
+              disk.finished(partition.estimatedBytes(), worker.run(number, partition).runBytes());
+            }
+          }
+          statistics.workerNanos.add(System.nanoTime() - start);
+          return true;
+        });
+  }
+
+  /** Runs a task on several threads until all end or one fails, and watches the checkpoint. */
+  private void runWatched(int count, Callable<Boolean> task) throws IOException {
+    try (Threads threads = new Threads("worker", Math.max(count, 1))) {
+      CompletionService<Boolean> tasks = new ExecutorCompletionService<>(threads);
+      for (int i = 0; i < count; i++) {
+        Future<Boolean> unused = tasks.submit(task);
+      }
+      for (int running = count; running > 0; ) {
+        Future<Boolean> ended =
+            tasks.poll(settings.checkpointInterval().toMillis(), TimeUnit.MILLISECONDS);
+        if (ended != null) {
+          Threads.result(ended);
+          running--;
+        } else {
+          watchCheckpoint();
+        }
+      }
+    } catch (InterruptedException e) {
+      throw Threads.interrupted();
+    }
+  }
+
+  private void watchCheckpoint() {
+    try {
+      checkpoint.verify();
+    } catch (StoreException e) {
+      // The download decides how long an outage may last, and the end of the job checks again.
+      progress.note("Cannot check the checkpoint just now: " + e.getMessage());
+    }
+  }
+
+  private List<Run> runs(List<Partition> plan, Section section, @Nullable Increment increment)
+      throws IOException {
+    List<Run> runs = new ArrayList<>();
+    for (int partition = 0; partition < plan.size(); partition++) {
+      int count = work.state(partition).runs(section);
+      for (int number = 0; number < count; number++) {
+        runs.add(Run.of(work.run(partition, section, number, request.compression())));
+      }
+    }
+    if (increment != null) {
+      runs.addAll(increment.unchanged(section));
+    }
+    return runs;
+  }
+
+  private long merge(List<Run> runs, Section section, Contents contents) throws IOException {
+    try (Threads compressors = new Threads("compress", settings.threads())) {
+      return new Merger(section.comparator(contents.order()), settings.mergeBytes(), compressors)
+          .merge(
+              runs,
+              Publisher.draft(work.path(), section, contents.compression()),
+              progress::advance);
+    }
+  }
+}

@@ -1,0 +1,65 @@
+package org.bundlor.pipeline.flatfile;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import org.bundlor.api.flatfile.Frame;
+
+/** The frame list of one section, in memory and checked against the manifest and the file. */
+final class FrameTable {
+  private final FramedFile file;
+  private final List<FrameEntry> entries;
+  private final long[] nodesBefore;
+
+  private FrameTable(FramedFile file, List<FrameEntry> entries, long[] nodesBefore) {
+    this.file = file;
+    this.entries = entries;
+    this.nodesBefore = nodesBefore;
+  }
+
+  static FrameTable load(FramedFile file, long nodes) throws IOException {
+    if (nodes == 0) {
+      return new FrameTable(file, List.of(), new long[1]);
+    }
+    List<FrameEntry> entries = file.entries();
+    long[] nodesBefore = new long[entries.size() + 1];
+    long offset = 0;
+    for (int i = 0; i < entries.size(); i++) {
+      Frame frame = entries.get(i).frame();
+      if (frame.offset() != offset || frame.length() <= 0 || frame.textLength() <= 0) {
+        throw new DamagedFileException(file.frameList(), "line " + (i + 1) + " is malformed");
+      }
+      offset += frame.length();
+      nodesBefore[i + 1] = nodesBefore[i] + frame.nodes();
+    }
+    if (nodesBefore[entries.size()] != nodes) {
+      throw new DamagedFileException(
+          file.frameList(), "it lists " + nodesBefore[entries.size()] + " nodes of " + nodes);
+    }
+    long size = Files.size(file.data());
+    if (size != offset) {
+      throw new DamagedFileException(file.data(), "it has " + size + " bytes, not " + offset);
+    }
+    return new FrameTable(file, entries, nodesBefore);
+  }
+
+  FramedFile file() {
+    return file;
+  }
+
+  int size() {
+    return entries.size();
+  }
+
+  FrameEntry entry(int frame) {
+    return entries.get(frame);
+  }
+
+  List<Frame> frames() {
+    return entries.stream().map(FrameEntry::frame).toList();
+  }
+
+  long nodesBefore(int frame) {
+    return nodesBefore[frame];
+  }
+}

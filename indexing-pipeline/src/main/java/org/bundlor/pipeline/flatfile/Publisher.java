@@ -1,0 +1,89 @@
+package org.bundlor.pipeline.flatfile;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import org.bundlor.api.flatfile.Compression;
+
+/**
+ * Turns two finished sections into the export of a folder, in place of any older one. Oak's file is
+ * the first to go and the last to come, so whenever it is there, the export is complete.
+ */
+public final class Publisher {
+  private Publisher() {}
+
+  /** Where a section is written before it is published. No reader takes that name for an export. */
+  public static FramedFile draft(Path workDirectory, Section section, Compression compression) {
+    return new FramedFile(workDirectory, section.baseName() + "-draft", section, compression);
+  }
+
+  /** Moves the {@linkplain #draft drafts} to {@code directory}, on the same file system. */
+  public static void publish(Manifest manifest, Path workDirectory, Path directory)
+      throws IOException {
+    Compression compression = manifest.contents().compression();
+    Path metadata = workDirectory.resolve("metadata");
+    byte[] metadataText = oakMetadata(manifest.contents());
+    Files.write(metadata, Codec.compress(compression, metadataText, metadataText.length));
+    manifest.write(workDirectory);
+    FramedFile main = draft(workDirectory, Section.MAIN, compression);
+    // The slow step, and the last that can find the disk full, comes before anything is removed.
+    sync(main.data());
+
+    removeExport(directory);
+    move(metadata, metadataFile(directory, compression));
+    move(workDirectory.resolve(Manifest.FILE_NAME), directory.resolve(Manifest.FILE_NAME));
+    if (manifest.sideNodes() > 0) {
+      move(draft(workDirectory, Section.SIDE, compression), directory);
+    }
+    move(main, directory);
+  }
+
+  static Path metadataFile(Path directory, Compression compression) {
+    return directory.resolve(Section.MAIN.baseName() + ".json.metadata" + compression.suffix());
+  }
+
+  static byte[] oakMetadata(Contents contents) throws IOException {
+    return Json.toBytes(
+        Json.object(
+            "checkpoint",
+            contents.checkpoint(),
+            "storeType",
+            "FlatFileStore",
+            "strategy",
+            "PipelinedStrategy",
+            "preferredPaths",
+            contents.preferredNames()),
+        false);
+  }
+
+  private static void removeExport(Path directory) throws IOException {
+    for (Section section : Section.values()) {
+      for (Compression compression : Compression.values()) {
+        FramedFile.of(directory, section, compression).delete();
+      }
+    }
+    for (Compression compression : Compression.values()) {
+      Files.deleteIfExists(metadataFile(directory, compression));
+    }
+  }
+
+  private static void move(FramedFile draft, Path directory) throws IOException {
+    FramedFile target = FramedFile.of(directory, draft.section(), draft.compression());
+    move(draft.frameList(), target.frameList());
+    move(draft.data(), target.data());
+  }
+
+  private static void move(Path from, Path to) throws IOException {
+    sync(from);
+    Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  private static void sync(Path file) throws IOException {
+    try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
+      channel.force(false);
+    }
+  }
+}
