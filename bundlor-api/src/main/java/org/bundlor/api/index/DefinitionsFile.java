@@ -50,7 +50,7 @@ public final class DefinitionsFile {
       }
       json.read(JsopReader.END);
     } catch (BundlorException e) {
-      throw broken(file, e.getMessage());
+      throw broken(file, String.valueOf(e.getMessage()));
     } catch (RuntimeException e) {
       // The parser's own message repeats the whole text.
       int position = json == null ? 0 : Math.min(json.getPos(), text.length());
