@@ -20,9 +20,9 @@ import org.apache.jackrabbit.oak.spi.state.NodeBuilder;
 import org.apache.jackrabbit.oak.spi.state.NodeState;
 import org.apache.jackrabbit.oak.spi.state.NodeStateUtils;
 import org.apache.jackrabbit.oak.spi.state.ReadOnlyBuilder;
-import org.bundlor.api.flatfile.FlatFile;
 import org.bundlor.api.flatfile.FlatFileCursor;
 import org.bundlor.api.flatfile.PathFilter;
+import org.bundlor.api.flatfile.PathScope;
 import org.bundlor.api.index.NodeJson;
 import org.jspecify.annotations.Nullable;
 
@@ -39,19 +39,24 @@ final class FlatFileTree implements AutoCloseable {
   private final NodeState checkpointRoot;
   private final Map<String, List<String>> excludedChildren;
 
-  FlatFileTree(FlatFile file, NodeState checkpointRoot, Function<String, Blob> blobs) {
+  /** Takes over a cursor, which nothing else may move. */
+  FlatFileTree(
+      FlatFileCursor lookAhead,
+      PathScope scope,
+      NodeState checkpointRoot,
+      Function<String, Blob> blobs) {
+    this.lookAhead = lookAhead;
     this.blobs = blobs;
     this.checkpointRoot = checkpointRoot;
     excludedChildren =
-        file.scope().filters().stream()
+        scope.filters().stream()
             .flatMap(filter -> filter.excludes().stream())
             .distinct()
-            .filter(path -> !file.scope().keeps(path))
+            .filter(path -> !scope.keeps(path))
             .collect(
                 Collectors.groupingBy(
                     PathUtils::getParentPath,
                     Collectors.mapping(PathUtils::getName, Collectors.toList())));
-    lookAhead = file.cursor();
   }
 
   /** The node that a cursor is on. */

@@ -74,7 +74,11 @@ record IndexBuild(FlatFile file, NodeState checkpointRoot, BlobStore blobs, Prog
   private void scan(List<LocalIndex> indexes, @Nullable Prefetch prefetch) throws IOException {
     try (FlatFileCursor cursor = file.cursor();
         FlatFileTree tree =
-            new FlatFileTree(file, checkpointRoot, id -> new PrefetchedBlob(blobs, id, prefetch))) {
+            new FlatFileTree(
+                file.cursor(),
+                file.scope(),
+                checkpointRoot,
+                id -> new PrefetchedBlob(blobs, id, prefetch))) {
       while (cursor.next()) {
         if (Thread.currentThread().isInterrupted()) {
           throw new InterruptedIOException("interrupted");

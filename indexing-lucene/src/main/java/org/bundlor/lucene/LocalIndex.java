@@ -68,7 +68,7 @@ final class LocalIndex implements BinaryDemand, Closeable {
     return extractsText
         && includes(path)
         && mimeType != null
-        && mimeType.getType() == Type.STRING
+        && mimeType.getType().equals(Type.STRING)
         && context.getTextExtractor().reads(mimeType.getValue(Type.STRING));
   }
 

@@ -1,0 +1,123 @@
+package org.bundlor.lucene;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.jackrabbit.oak.plugins.memory.EmptyNodeState;
+import org.apache.jackrabbit.oak.plugins.memory.StringBasedBlob;
+import org.apache.jackrabbit.oak.spi.state.NodeBuilder;
+import org.apache.jackrabbit.oak.spi.state.NodeState;
+import org.bundlor.api.flatfile.FlatFileCursor;
+import org.bundlor.api.flatfile.PathOrder;
+import org.bundlor.api.flatfile.PathScope;
+import org.junit.jupiter.api.Test;
+
+class FlatFileTreeTest {
+  private static final PathOrder ORDER = new PathOrder(List.of());
+
+  private int linesRead;
+
+  @Test
+  void lookingPastALargeSubtreeReadsNoneOfIt() {
+    Stream<String> many = IntStream.range(0, 100_000).mapToObj("/f/big/%06d"::formatted);
+    List<String> paths =
+        Stream.concat(Stream.of("/", "/f", "/f/big", "/f/z", "/f/z/y", "/f2"), many)
+            .sorted(ORDER)
+            .toList();
+    NodeState folder = node(paths, "/f", "{}", PathScope.ALL, EmptyNodeState.EMPTY_NODE);
+
+    assertThat(folder.getChildNode("jcr:content").getChildNode("metadata").exists()).isFalse();
+    assertThat(folder.getChildNode("z").hasChildNode("y")).isTrue();
+    assertThat(folder.getChildNodeNames()).containsExactly("big", "z");
+    assertThat(linesRead).isLessThan(20);
+  }
+
+  @Test
+  void excludedChildComesFromTheRepository() {
+    NodeBuilder repository = EmptyNodeState.EMPTY_NODE.builder();
+    repository.child("f").child("out").setProperty("p", "v");
+    PathScope scope = PathScope.of(List.of(), List.of("/f/out", "/f/absent"));
+    NodeState folder =
+        node(List.of("/", "/f", "/f/in"), "/f", "{}", scope, repository.getNodeState());
+
+    assertThat(folder.getChildNodeNames()).containsExactly("in", "out");
+    assertThat(folder.getChildNode("out").getString("p")).isEqualTo("v");
+  }
+
+  @Test
+  void textThatLooksLikeATypeIsNotTakenForOne() {
+    String json =
+        """
+        {"a":"{\\"jcr:mixinTypes\\":[]}","b":["x","jcr:mixinTypes"],",\\"jcr:primaryType":"no",\
+        "jcr:primaryType":"nam:nt:file"}""";
+    NodeState node = node(List.of("/"), "/", json, PathScope.ALL, EmptyNodeState.EMPTY_NODE);
+
+    assertThat(node.getName("jcr:primaryType")).isEqualTo("nt:file");
+    assertThat(node.getProperty("jcr:mixinTypes")).isNull();
+    assertThat(node.getPropertyCount()).isEqualTo(4);
+  }
+
+  private NodeState node(
+      List<String> paths, String path, String json, PathScope scope, NodeState repository) {
+    FlatFileCursor cursor = new ListCursor(paths, json);
+    cursor.seek(path);
+    cursor.next();
+    return new FlatFileTree(new ListCursor(paths, json), scope, repository, StringBasedBlob::new)
+        .nodeAt(cursor);
+  }
+
+  private final class ListCursor implements FlatFileCursor {
+    private final List<String> paths;
+    private final String json;
+    private int next;
+
+    ListCursor(List<String> paths, String json) {
+      this.paths = paths;
+      this.json = json;
+    }
+
+    @Override
+    public boolean next() {
+      linesRead++;
+      return next++ < paths.size();
+    }
+
+    @Override
+    public void seek(String from) {
+      int found = Collections.binarySearch(paths, from, ORDER);
+      next = found < 0 ? -found - 1 : found;
+    }
+
+    @Override
+    public void seekPast(String path) {
+      seek(path + "/\uFFFF");
+    }
+
+    @Override
+    public String path() {
+      return paths.get(next - 1);
+    }
+
+    @Override
+    public String json() {
+      return json;
+    }
+
+    @Override
+    public byte[] jsonBytes() {
+      return json.getBytes(UTF_8);
+    }
+
+    @Override
+    public long position() {
+      return next - 1L;
+    }
+
+    @Override
+    public void close() {}
+  }
+}

@@ -1,0 +1,63 @@
+package org.bundlor.lucene;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.File;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.apache.jackrabbit.oak.InitialContent;
+import org.apache.jackrabbit.oak.api.Type;
+import org.apache.jackrabbit.oak.plugins.memory.EmptyNodeState;
+import org.apache.jackrabbit.oak.plugins.memory.MemoryNodeStore;
+import org.apache.jackrabbit.oak.spi.blob.MemoryBlobStore;
+import org.apache.jackrabbit.oak.spi.state.NodeBuilder;
+import org.bundlor.api.BundlorException;
+import org.bundlor.api.index.IndexDefinitions;
+import org.junit.jupiter.api.Test;
+
+class MissingParsersTest {
+  @Test
+  void fullTextIndexIsRefusedUnlessItLeavesBinariesOut() throws Exception {
+    List<URL> withoutParsers = new ArrayList<>();
+    for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
+      if (!entry.contains("tika-parsers")) {
+        withoutParsers.add(new File(entry).toURI().toURL());
+      }
+    }
+    try (var loader =
+        new URLClassLoader(
+            withoutParsers.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+      @SuppressWarnings("unchecked")
+      var check =
+          (UnaryOperator<String>)
+              loader.loadClass(Check.class.getName()).getConstructor().newInstance();
+
+      assertThat(check.apply("Binary")).contains("Tika's parsers are missing");
+      assertThat(check.apply("String")).isEqualTo("accepted");
+    }
+    assertThat(new Check().apply("Binary")).isEqualTo("accepted");
+  }
+
+  /** Checks the file index, limited to one property type. */
+  public static final class Check implements UnaryOperator<String> {
+    @Override
+    public String apply(String propertyType) {
+      NodeBuilder root = EmptyNodeState.EMPTY_NODE.builder();
+      new InitialContent().initialize(root);
+      new FileIndex().initialize(root);
+      Definitions.at(root, FileIndex.PATH + "/indexRules/nt:file")
+          .setProperty("includePropertyTypes", List.of(propertyType), Type.STRINGS);
+      var store = new MemoryNodeStore(root.getNodeState());
+      try {
+        new LuceneIndexer(store, new MemoryBlobStore(), () -> LanePolicy.ALONE)
+            .check(IndexDefinitions.select(store.getRoot(), List.of(), null));
+        return "accepted";
+      } catch (BundlorException e) {
+        return e.getMessage();
+      }
+    }
+  }
+}
