@@ -41,16 +41,11 @@ public record JournalEntry(Document document) {
    * A new trunk entry.
    *
    * @param merged ids of branch entries whose paths count as changed
-   * @param invalidated ids of branch entries whose documents changed but not their content
    */
-  public static Write trunk(
-      Revision revision, ChangeTree changes, List<String> merged, List<String> invalidated) {
+  public static Write trunk(Revision revision, ChangeTree changes, List<String> merged) {
     Write entry = entry(id(revision), revision, changes);
     if (!merged.isEmpty()) {
       entry.set(MERGED, String.join(",", merged));
-    }
-    if (!invalidated.isEmpty()) {
-      entry.set(INVALIDATED, String.join(",", invalidated));
     }
     return entry;
   }
@@ -71,6 +66,7 @@ public record JournalEntry(Document document) {
     return ids(MERGED);
   }
 
+  /** Ids of branch entries whose documents were rewritten with the same content. */
   public List<String> invalidated() {
     return ids(INVALIDATED);
   }

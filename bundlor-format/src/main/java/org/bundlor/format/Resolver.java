@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,7 @@ public final class Resolver {
   private static final int FEW_NODES = 16;
 
   private static final class Property {
+    int keyStart;
     int nameStart;
     int nameEnd;
     byte[] valueBuffer = MARKER_PREFIX;
@@ -55,6 +57,7 @@ public final class Resolver {
   private int nodeCount;
   private final Map<ByteBuffer, Node> manyNodes = new HashMap<>();
   private int pattern;
+  private boolean strayKeys;
   private byte[] keys = {};
   private @Nullable Visibility visibility;
 
@@ -71,6 +74,7 @@ public final class Resolver {
     propertyCount = 0;
     nodeCount = 0;
     pattern = -1;
+    strayKeys = false;
     if (!visible.resolve(document.indexOf(Fields.DELETED))
         || visible.valueBuffer[visible.value + 4] != 'f') {
       return false;
@@ -169,6 +173,18 @@ public final class Resolver {
     return found.value + 3 + Bson.int32(found.valueBuffer, found.value);
   }
 
+  /** The name of every field that has a value, as stored: markers and stray keys too. */
+  public List<String> fieldsWithValue() {
+    return Arrays.stream(properties, 0, propertyCount)
+        .map(p -> new String(keys, p.keyStart, p.nameEnd - p.keyStart, UTF_8))
+        .toList();
+  }
+
+  /** Whether keys of a bundled node have outlived it, as a race between Oak members can cause. */
+  public boolean hasStrayKeys() {
+    return strayKeys;
+  }
+
   /** At which other vectors the last result holds. It says nothing about a read on a branch. */
   public Validity validity() {
     return Objects.requireNonNull(visibility).validity();
@@ -187,6 +203,7 @@ public final class Resolver {
       }
     }
     Property property = properties[propertyCount];
+    property.keyStart = keyStart;
     property.nameStart = keys[keyStart] == '_' ? keyStart + 1 : keyStart;
     property.nameEnd = keyEnd;
     property.valueBuffer = visible.valueBuffer;
@@ -226,6 +243,7 @@ public final class Resolver {
         nodes[kept++] = node;
       }
     }
+    strayKeys = kept < nodeCount;
     nodeCount = kept;
   }
 

@@ -78,6 +78,11 @@ public final class RevisionVector implements Iterable<Revision> {
     return advanced;
   }
 
+  /** The number of members that have an entry. */
+  public int size() {
+    return revisions.length;
+  }
+
   /** The time of the newest entry, or 0. */
   public long newestTimestamp() {
     return Arrays.stream(revisions).mapToLong(Revision::timestamp).max().orElse(0);

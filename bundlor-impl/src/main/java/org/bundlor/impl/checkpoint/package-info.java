@@ -1,0 +1,5 @@
+/** Checkpoints in the settings collection. */
+@NullMarked
+package org.bundlor.impl.checkpoint;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,169 @@
+package org.bundlor.impl.commit;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.bundlor.format.BundlePattern;
+import org.bundlor.format.Fields;
+import org.bundlor.format.Ids;
+import org.bundlor.format.Revision;
+import org.bundlor.format.RevisionVector;
+import org.bundlor.format.Write;
+import org.jspecify.annotations.Nullable;
+
+/** What one commit does to one document, before it has a revision. */
+final class DocumentChange {
+  enum Existence {
+    ADDED,
+    KEPT,
+    REMOVED
+  }
+
+  private static final int BYTES_PER_DOCUMENT = 600;
+  private static final int BYTES_PER_VALUE = 150;
+
+  private final String path;
+  private final String id;
+  private final Existence existence;
+  private final @Nullable BundlePattern pattern;
+
+  /** New texts by stored key; null removes. */
+  private final Map<String, @Nullable String> values = new LinkedHashMap<>();
+
+  private Set<String> reaffirmed = Set.of();
+  private List<String> removedPrefixes = List.of();
+  private RevisionVector lastRevisions = RevisionVector.EMPTY;
+  private boolean addsChildDocument;
+  private boolean holdsBinary;
+  private long bytes;
+
+  DocumentChange(String path, int depth, Existence existence, @Nullable BundlePattern pattern) {
+    this.path = path;
+    id = Ids.of(path, depth);
+    this.existence = existence;
+    this.pattern = pattern;
+    bytes = BYTES_PER_DOCUMENT + 2L * path.length();
+  }
+
+  String path() {
+    return path;
+  }
+
+  String id() {
+    return id;
+  }
+
+  Existence existence() {
+    return existence;
+  }
+
+  @Nullable BundlePattern pattern() {
+    return pattern;
+  }
+
+  /** About the heap that it takes. */
+  long bytes() {
+    return bytes;
+  }
+
+  boolean holdsBinary() {
+    return holdsBinary;
+  }
+
+  void set(String key, @Nullable String text) {
+    values.put(key, text);
+    bytes += BYTES_PER_VALUE + key.length() + (text == null ? 0 : text.length());
+  }
+
+  void setBinary(String key, String text) {
+    set(key, text);
+    holdsBinary = true;
+  }
+
+  /**
+   * Writes a marker that may already have this value, so that a concurrent removal of its node
+   * overlaps. Two commits that both reaffirm it do not conflict.
+   */
+  void reaffirm(String key, String text) {
+    if (values.get(key) == null) {
+      set(key, text);
+      reaffirmed = reaffirmed.isEmpty() ? new HashSet<>() : reaffirmed;
+      reaffirmed.add(key);
+    }
+  }
+
+  /** Notes that a bundled node goes, so that a concurrent change to any key below it overlaps. */
+  void removeBundled(String keyPrefix) {
+    removedPrefixes = removedPrefixes.isEmpty() ? new ArrayList<>() : removedPrefixes;
+    removedPrefixes.add(keyPrefix);
+  }
+
+  void addChildDocument() {
+    addsChildDocument = true;
+  }
+
+  /** Has a new document start with these entries in {@code _lastRev}. */
+  void startFrom(RevisionVector revisions) {
+    lastRevisions = revisions;
+  }
+
+  boolean changesContent() {
+    return existence != Existence.KEPT || !values.isEmpty();
+  }
+
+  boolean isEmpty() {
+    return !changesContent() && !addsChildDocument;
+  }
+
+  boolean onlyRemoves() {
+    return values.values().stream().allMatch(Objects::isNull);
+  }
+
+  /** Whether this and another commit that wrote {@code text} under {@code key} exclude each other. */
+  boolean overlaps(String key, @Nullable String text) {
+    if (values.containsKey(key)) {
+      return text == null || !reaffirmed.contains(key);
+    }
+    return key.equals(Fields.DELETED) || removedPrefixes.stream().anyMatch(key::startsWith);
+  }
+
+  /** Adds all but the entries that tie the change to its commit. */
+  void writeTo(Write write, Revision revision) {
+    String key = revision.toString();
+    if (existence != Existence.KEPT) {
+      write.setEntry(Fields.DELETED, key, String.valueOf(existence == Existence.REMOVED));
+    }
+    values.forEach((field, text) -> write.setEntry(field, key, text));
+    if (existence == Existence.REMOVED) {
+      write.set(Fields.DELETED_ONCE, true);
+    }
+    if (addsChildDocument) {
+      write.set(Fields.CHILDREN, true);
+    }
+    if (holdsBinary) {
+      write.set(Fields.BINARY, 1L);
+    }
+    for (Revision last : lastRevisions) {
+      if (write.kind() == Write.Kind.INSERT && last.clusterId() != revision.clusterId()) {
+        write.setEntry(Fields.LAST_REV, Revision.memberKey(last.clusterId()), last.toString());
+      }
+    }
+  }
+
+  /** The update that takes the change out again, whether or not it was written. */
+  Write undo(Revision revision) {
+    String key = revision.toString();
+    Write undo = Write.update(id);
+    values.keySet().forEach(field -> undo.unsetEntry(field, key));
+    if (existence == Existence.ADDED) {
+      undo.set(Fields.DELETED_ONCE, true);
+    }
+    return undo.unsetEntry(Fields.DELETED, key)
+        .unsetEntry(Fields.COMMIT_ROOT, key)
+        .unsetEntry(Fields.BRANCH_COMMITS, key);
+  }
+}
