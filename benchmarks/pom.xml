@@ -26,6 +26,36 @@
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.bundlor</groupId>
+      <artifactId>bundlor-impl</artifactId>
+    </dependency>
+    <dependency>
+      <!-- Only so that it is built first: it runs as a process of its own. -->
+      <groupId>org.bundlor</groupId>
+      <artifactId>it-oak-export</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <!-- Only so that it is built first: it runs as a process of its own. -->
+      <groupId>org.bundlor</groupId>
+      <artifactId>launcher</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>

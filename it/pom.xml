@@ -17,6 +17,7 @@
     <module>support</module>
     <module>store</module>
     <module>suites</module>
+    <module>oak-export</module>
     <module>export</module>
     <module>reindex</module>
     <module>launcher</module>

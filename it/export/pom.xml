@@ -18,5 +18,92 @@
       <artifactId>it-support</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.bundlor</groupId>
+      <artifactId>bundlor-impl</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bundlor</groupId>
+      <artifactId>bundlor-mongo</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bundlor</groupId>
+      <artifactId>indexing-mongo</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bundlor</groupId>
+      <artifactId>indexing-pipeline</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <!-- Only so that it is built first: it runs as a process of its own. -->
+      <groupId>org.bundlor</groupId>
+      <artifactId>it-oak-export</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <!-- Only so that it is built first: it runs as a process of its own. -->
+      <groupId>org.bundlor</groupId>
+      <artifactId>launcher</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <item>
+                  <groupId>org.apache.jackrabbit</groupId>
+                  <artifactId>oak-run</artifactId>
+                  <version>1.60.0</version>
+                </item>
+                <item>
+                  <groupId>org.apache.commons</groupId>
+                  <artifactId>commons-lang3</artifactId>
+                </item>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/oak-run</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

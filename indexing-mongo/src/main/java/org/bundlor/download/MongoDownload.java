@@ -1,0 +1,58 @@
+package org.bundlor.download;
+
+import com.mongodb.client.FindIterable;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import org.bson.RawBsonDocument;
+import org.bundlor.api.export.Download;
+import org.bundlor.api.export.Partition;
+import org.bundlor.api.export.Plan;
+import org.bundlor.api.flatfile.PathScope;
+import org.bundlor.api.store.Table;
+import org.bundlor.format.Document;
+import org.bundlor.format.IdRange;
+
+/** One export's reads from MongoDB. */
+final class MongoDownload implements Download {
+  private final Reads reads;
+
+  MongoDownload(Reads reads) {
+    this.reads = reads;
+  }
+
+  @Override
+  public List<Partition> plan(PathScope scope, Plan plan, long partitionBytes) {
+    return new Planner(reads, scope, partitionBytes).plan(plan);
+  }
+
+  @Override
+  public Scan scan(Partition partition, PathScope scope) {
+    return new ResumingScan(reads, partition, scope);
+  }
+
+  @Override
+  public List<Document> find(Table table, Collection<String> ids) {
+    return reads.read(table, target -> all(target.find(Queries.ids(ids)), ids.size()));
+  }
+
+  @Override
+  public List<Document> query(Table table, IdRange range, int limit) {
+    return reads.read(
+        table,
+        target -> all(target.find(Queries.range(range)).sort(Queries.ID).limit(limit), limit));
+  }
+
+  /** A batch larger than the result tells the server that no second round trip is needed. */
+  private static List<Document> all(FindIterable<RawBsonDocument> query, int most) {
+    return query
+        .batchSize(most + 1)
+        .map(raw -> Document.of(ResumingScan.bytes(raw)))
+        .into(new ArrayList<>());
+  }
+
+  @Override
+  public void close() {
+    reads.close();
+  }
+}
