@@ -23,6 +23,12 @@ import picocli.CommandLine.ParameterException;
         "%nResults go to stdout, progress to stderr. Exit status: 0 done, 1 failed, 2 wrong call.",
     subcommands = {
       DemoCommand.class,
+      StartCommand.class,
+      ImportCommand.class,
+      QueryCommand.class,
+      InspectCommand.class,
+      RulesCommand.class,
+      CheckpointCommand.class,
       CommandLine.HelpCommand.class,
     })
 public final class Main {

@@ -1,17 +1,31 @@
 package org.bundlor.launcher;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import javax.jcr.RepositoryException;
+import javax.jcr.Session;
+import org.apache.jackrabbit.oak.api.CommitFailedException;
 import org.apache.jackrabbit.oak.spi.blob.BlobStore;
+import org.apache.jackrabbit.oak.spi.blob.MemoryBlobStore;
 import org.bundlor.api.BundlorException;
+import org.bundlor.api.Progress;
+import org.bundlor.api.store.Checkpoints;
 import org.bundlor.api.store.DocumentStore;
 import org.bundlor.api.store.Table;
 import org.bundlor.format.Ids;
+import org.bundlor.impl.BundlorNodeStore;
+import org.bundlor.impl.StoreSettings;
+import org.bundlor.impl.checkpoint.StoredCheckpoints;
 import org.bundlor.impl.embedded.EmbeddedDocumentStore;
 import org.bundlor.impl.embedded.FileBlobStores;
+import org.bundlor.launcher.content.Home;
+import org.bundlor.launcher.content.NewRepository;
+import org.bundlor.launcher.content.PlainRepository;
 import org.bundlor.mongo.MongoDocumentStore;
+import org.bundlor.rules.LayeredRules;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +39,7 @@ final class Wiring implements AutoCloseable {
   private final Deque<AutoCloseable> opened = new ArrayDeque<>();
   private @Nullable DocumentStore documents;
   private @Nullable BlobStore blobs;
+  private @Nullable BundlorNodeStore writer;
 
   Wiring(StoreLocation location, boolean writes, ProgressPrinter progress) {
     this.location = location;
@@ -76,6 +91,57 @@ final class Wiring implements AutoCloseable {
     return blobs;
   }
 
+  /** The checkpoints, without a lease. */
+  Checkpoints checkpoints() {
+    return new StoredCheckpoints(documents());
+  }
+
+  /** Opens a read-only node store that needs no blob store: a binary shows its id and no more. */
+  BundlorNodeStore reader() {
+    return openReader(new MemoryBlobStore());
+  }
+
+  /** Opens a read-only node store whose binaries can be read. */
+  BundlorNodeStore readerWithBinaries() {
+    return openReader(blobs());
+  }
+
+  /** The node store, as an invisible member of the cluster. */
+  BundlorNodeStore writer() {
+    if (writer == null) {
+      StoreSettings settings = StoreSettings.defaults().withInvisible(true);
+      writer =
+          closeLater(BundlorNodeStore.open(documents(), blobs(), new LayeredRules(), settings));
+    }
+    return writer;
+  }
+
+  private BundlorNodeStore openReader(BlobStore binaries) {
+    return closeLater(
+        BundlorNodeStore.openReadOnly(documents(), binaries, StoreSettings.defaults()));
+  }
+
+  /** Opens a JCR session, without running Oak's initializers. */
+  Session session() throws RepositoryException {
+    Session session =
+        closeLater(new PlainRepository(writes ? writer() : readerWithBinaries())).login();
+    opened.push(session::logout);
+    return session;
+  }
+
+  /** The one way to work on an empty store. It must be called first. */
+  void createRepositoryIfEmpty(Home home)
+      throws IOException, RepositoryException, CommitFailedException {
+    boolean hasRoot = openDocuments().find(Table.NODES, Ids.ROOT) != null;
+    if (hasRoot && !NewRepository.isNeeded(reader().getRoot())) {
+      return;
+    }
+    progress.phase("Creating the repository", "", Progress.UNKNOWN);
+    String password = home.adminPassword();
+    NewRepository.create(writer(), password);
+    progress.note("Created a repository. The password of admin is in " + home.passwordFile());
+  }
+
   /** Closes a part of the command's own before the parts that were opened earlier. */
   <T extends AutoCloseable> T closeLater(T part) {
     opened.push(part);
@@ -88,6 +154,7 @@ final class Wiring implements AutoCloseable {
     Thread.interrupted();
     documents = null;
     blobs = null;
+    writer = null;
     Exception failure = null;
     while (!opened.isEmpty()) {
       try {
