@@ -11,8 +11,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Repeats tasks, each on a thread of its own. Unlike an executor it stops without interrupting, which
- * would leave the outcome of a write unknown.
+ * Repeats tasks, each on a thread of its own. Unlike an executor it stops without interrupting,
+ * which would leave the outcome of a write unknown.
  */
 final class Background implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Background.class);

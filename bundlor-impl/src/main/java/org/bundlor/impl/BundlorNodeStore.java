@@ -42,8 +42,8 @@ import org.bundlor.impl.state.StoredState;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Oak's node store on a {@link DocumentStore}. Any thread may use it. Closing it leaves the document
- * store and the blob store open.
+ * Oak's node store on a {@link DocumentStore}. Any thread may use it. Closing it leaves the
+ * document store and the blob store open.
  */
 public final class BundlorNodeStore implements NodeStore, Observable, Clusterable, AutoCloseable {
   private static final Duration MAX_WAIT_FOR_CHECKPOINT = Duration.ofMinutes(1);
@@ -75,8 +75,8 @@ public final class BundlorNodeStore implements NodeStore, Observable, Clusterabl
   }
 
   /**
-   * Follows what the members publish, without a lease. It writes nothing but the checkpoints that it
-   * is asked for.
+   * Follows what the members publish, without a lease. It writes nothing but the checkpoints that
+   * it is asked for.
    */
   public static BundlorNodeStore openReadOnly(
       DocumentStore documents, BlobStore blobs, StoreSettings settings) {
@@ -242,7 +242,8 @@ public final class BundlorNodeStore implements NodeStore, Observable, Clusterabl
     long now = System.currentTimeMillis();
     return documents.isShared()
         && MemberEntry.all(documents).stream()
-            .anyMatch(other -> other.id() != clusterId() && other.isLive(now) && !other.isInvisible());
+            .anyMatch(
+                other -> other.id() != clusterId() && other.isLive(now) && !other.isInvisible());
   }
 
   /** The cluster's members, as of now. For a visible writer only. */

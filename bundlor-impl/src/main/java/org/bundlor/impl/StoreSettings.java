@@ -24,7 +24,8 @@ public record StoreSettings(
 
   public StoreSettings {
     if (cacheBytes < MIB) {
-      throw new IllegalArgumentException("The cache needs at least 1 MiB, not " + cacheBytes + " B");
+      throw new IllegalArgumentException(
+          "The cache needs at least 1 MiB, not " + cacheBytes + " B");
     }
     if (lease.compareTo(Duration.ofSeconds(3)) < 0) {
       throw new IllegalArgumentException("The lease must last at least 3 s, not " + lease);

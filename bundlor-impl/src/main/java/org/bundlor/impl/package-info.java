@@ -1,4 +1,6 @@
-/** The node store's facade. The packages below do the work; {@code docs/architecture.md} maps them. */
+/**
+ * The node store's facade. The packages below do the work; {@code docs/architecture.md} maps them.
+ */
 @NullMarked
 package org.bundlor.impl;
 

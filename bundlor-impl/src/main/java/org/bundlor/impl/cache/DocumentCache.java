@@ -122,8 +122,8 @@ public final class DocumentCache implements History {
   }
 
   /**
-   * Sends updates that need no conflict check, and applies them to the cached copies too. The caller
-   * holds the write lock.
+   * Sends updates that need no conflict check, and applies them to the cached copies too. The
+   * caller holds the write lock.
    *
    * @return the positions of those that were refused
    */

@@ -44,7 +44,8 @@ public final class Listings {
   public Listings(DocumentCache documents, long maxBytes) {
     this.documents = documents;
     names =
-        new StampedCache<>(maxBytes, all -> Arrays.stream(all).mapToInt(n -> 48 + n.length()).sum());
+        new StampedCache<>(
+            maxBytes, all -> Arrays.stream(all).mapToInt(n -> 48 + n.length()).sum());
   }
 
   /** The documents directly below a path, in the order of their ids. */

@@ -11,8 +11,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Picks a starting member's cluster id: that of its own crashed predecessor, else a free one, else a
- * new one.
+ * Picks a starting member's cluster id: that of its own crashed predecessor, else a free one, else
+ * a new one.
  */
 final class Admission {
   private static final Logger LOG = LoggerFactory.getLogger(Admission.class);

@@ -92,7 +92,9 @@ public record ClusterView(
   }
 
   private static @Nullable String text(List<Integer> ids) {
-    return ids.isEmpty() ? null : ids.stream().map(String::valueOf).collect(Collectors.joining(","));
+    return ids.isEmpty()
+        ? null
+        : ids.stream().map(String::valueOf).collect(Collectors.joining(","));
   }
 
   private static List<Integer> ids(Document view, String field) {

@@ -18,8 +18,8 @@ public final class Collisions {
   private Collisions() {}
 
   /**
-   * Keeps {@code change} from ever being committed, unless it already is. A cached copy of the commit
-   * root is out of date afterwards.
+   * Keeps {@code change} from ever being committed, unless it already is. A cached copy of the
+   * commit root is out of date afterwards.
    *
    * @param rival whom the marker names
    * @return its final commit value: null or an unmerged one if it was stopped

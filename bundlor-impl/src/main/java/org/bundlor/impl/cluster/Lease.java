@@ -48,7 +48,8 @@ public final class Lease {
     Repositories.checkWritable(store);
     Presence presence = new Presence();
     try {
-      Lease lease = new Lease(store, settings, presence, new Admission(store, settings, presence).take());
+      Lease lease =
+          new Lease(store, settings, presence, new Admission(store, settings, presence).take());
       lease.compareClocks();
       return lease;
     } catch (RuntimeException e) {
@@ -74,7 +75,9 @@ public final class Lease {
           "it could not renew its lease by %s (%s)"
               .formatted(
                   Instant.ofEpochMilli(usableUntil()),
-                  failure == null ? "the process was paused or the store is slow" : failure.getMessage()),
+                  failure == null
+                      ? "the process was paused or the store is slow"
+                      : failure.getMessage()),
           failure);
     }
     BundlorException cause = ended.get();

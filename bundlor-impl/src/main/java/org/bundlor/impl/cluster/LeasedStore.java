@@ -50,7 +50,8 @@ public record LeasedStore(DocumentStore store, Lease lease) implements DocumentS
     BitSet refused = writes.isEmpty() ? new BitSet() : store.writeEach(table, writes, limit);
     if (!refused.isEmpty() && store.currentTimeMillis() >= limit) {
       throw new StoreException(
-          "A write took too long to reach " + location() + "; check the network and its load", null);
+          "A write took too long to reach " + location() + "; check the network and its load",
+          null);
     }
     return refused;
   }

@@ -17,9 +17,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Who a member is, and the proof that it still runs: a lock on a temporary file, which the operating
- * system drops when the process dies. A restart on the same host can so take its id back at once,
- * where it would otherwise have to wait for the lease to end.
+ * Who a member is, and the proof that it still runs: a lock on a temporary file, which the
+ * operating system drops when the process dies. A restart on the same host can so take its id back
+ * at once, where it would otherwise have to wait for the lease to end.
  */
 final class Presence {
   enum Sign {
@@ -89,7 +89,9 @@ final class Presence {
     }
   }
 
-  /** Ends the proof. The file stays if the id still needs recovery, to show that it may be taken. */
+  /**
+   * Ends the proof. The file stays if the id still needs recovery, to show that it may be taken.
+   */
   void close(boolean idReleased) {
     if (idReleased) {
       delete(fileOf(runtimeId));

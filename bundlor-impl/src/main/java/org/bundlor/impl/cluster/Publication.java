@@ -34,10 +34,9 @@ final class Publication {
   /** Ids of branch entries in the journal. */
   final List<String> merged = new ArrayList<>();
 
-
   /**
-   * Writes the journal, the ancestors' {@code _lastRev} and, last, the root's, which makes it count.
-   * The sweep revision moves along, so every commit up to {@code revision} must be decided.
+   * Writes the journal, the ancestors' {@code _lastRev} and, last, the root's, which makes it
+   * count. The sweep revision moves along, so every commit up to {@code revision} must be decided.
    *
    * @param nodes sends updates to {@code nodes}
    */

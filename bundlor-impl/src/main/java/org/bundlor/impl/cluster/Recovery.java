@@ -63,7 +63,9 @@ final class Recovery {
     Revision last = published.get(clusterId);
     Revision sweep = swept.get(clusterId);
     long since =
-        last == null ? startTime : sweep == null ? 0 : Math.min(last.timestamp(), sweep.timestamp());
+        last == null
+            ? startTime
+            : sweep == null ? 0 : Math.min(last.timestamp(), sweep.timestamp());
     List<Guard> recent = List.of(new Guard.FieldAtLeast(Fields.MODIFIED, Fields.modifiedAt(since)));
     try (DocumentStore.Scan scan = store.scan(Table.NODES, recent)) {
       for (Document document; (document = scan.next()) != null; ) {

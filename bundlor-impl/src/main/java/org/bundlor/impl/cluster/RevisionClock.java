@@ -6,7 +6,9 @@ import org.bundlor.api.BundlorException;
 import org.bundlor.format.Revision;
 import org.bundlor.format.RevisionVector;
 
-/** Issues a member's revisions. Each sorts after all earlier ones, and after all that it has seen. */
+/**
+ * Issues a member's revisions. Each sorts after all earlier ones, and after all that it has seen.
+ */
 public final class RevisionClock {
   private static final Duration MAX_WAIT = Duration.ofSeconds(10);
 

@@ -73,7 +73,8 @@ final class Batch {
       throw removed(commit.rootPath);
     }
     DocumentChange change = commit.rootChange;
-    Write point = change == null ? Write.update(root.id()) : guarded(commit, change, root, conflicts);
+    Write point =
+        change == null ? Write.update(root.id()) : guarded(commit, change, root, conflicts);
     commit.seal(point, rootDocument);
     own.add(step(commit, change, point, root));
     conflicts.stopRivals();

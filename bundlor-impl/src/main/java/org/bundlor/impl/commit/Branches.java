@@ -15,8 +15,8 @@ import org.bundlor.impl.journal.BranchCommit;
 import org.bundlor.impl.journal.View;
 
 /**
- * Which of this member's branch commits can still be merged. One that cannot stays readable, so that
- * its changes can be replayed on a newer head.
+ * Which of this member's branch commits can still be merged. One that cannot stays readable, so
+ * that its changes can be replayed on a newer head.
  */
 final class Branches {
   private final Set<Revision> mergeable = ConcurrentHashMap.newKeySet();

@@ -58,7 +58,8 @@ abstract sealed class Commit permits TrunkCommit, BranchPiece, BranchMerge {
 
   /** Ties an early change to this commit. */
   void tie(Write write) {
-    write.setEntry(Fields.COMMIT_ROOT, revision().toString(), Integer.toString(Ids.depth(rootPath)));
+    write.setEntry(
+        Fields.COMMIT_ROOT, revision().toString(), Integer.toString(Ids.depth(rootPath)));
   }
 
   /**

@@ -15,9 +15,9 @@ import org.bundlor.impl.cache.DocumentCache;
  * Writes a group of commits as one ordered batch, under the write lock.
  *
  * <p>A refused guard stops the batch: the commits before it are done, and the rest is planned again
- * from fresh copies. So only the first open commit can be partly stored, commits finish in the order
- * of their revisions, and when {@link #run} returns each is either complete or gone without a trace.
- * If that cannot be achieved the member gives up its lease, and recovery decides.
+ * from fresh copies. So only the first open commit can be partly stored, commits finish in the
+ * order of their revisions, and when {@link #run} returns each is either complete or gone without a
+ * trace. If that cannot be achieved the member gives up its lease, and recovery decides.
  */
 final class Committer {
   /** Each refusal means that somebody else made progress on the same document. */

@@ -123,7 +123,9 @@ final class DocumentChange {
     return values.values().stream().allMatch(Objects::isNull);
   }
 
-  /** Whether this and another commit that wrote {@code text} under {@code key} exclude each other. */
+  /**
+   * Whether this and another commit that wrote {@code text} under {@code key} exclude each other.
+   */
   boolean overlaps(String key, @Nullable String text) {
     if (values.containsKey(key)) {
       return text == null || !reaffirmed.contains(key);

@@ -71,7 +71,8 @@ final class Limits {
         document.fieldSizes().entrySet().stream()
             .sorted(Map.Entry.<String, Integer>comparingByValue().reversed())
             .limit(SHOWN_FIELDS)
-            .map(f -> "%s (%,d bytes)".formatted(shortened(Keys.unescape(f.getKey())), f.getValue()))
+            .map(
+                f -> "%s (%,d bytes)".formatted(shortened(Keys.unescape(f.getKey())), f.getValue()))
             .collect(Collectors.joining(", "));
     BundlePattern pattern = change.pattern();
     throw new Refusal(
@@ -83,7 +84,9 @@ final class Limits {
                 largest,
                 pattern == null
                     ? "Move values into child nodes or binaries"
-                    : "It bundles " + shortened(pattern.toString()) + "; narrow that rule, or move"
+                    : "It bundles "
+                        + shortened(pattern.toString())
+                        + "; narrow that rule, or move"
                         + " content out of the bundle"));
   }
 

@@ -54,12 +54,15 @@ final class Persister {
     try {
       ChangeSet rest = collect(base, state, view);
       if (view.get().branch().isEmpty()) {
-        return rest.isEmpty() ? head : queue.submit(new TrunkCommit(writer, view.get(), rest, info));
+        return rest.isEmpty()
+            ? head
+            : queue.submit(new TrunkCommit(writer, view.get(), rest, info));
       }
       addPiece(view, rest);
       return queue.submit(new BranchMerge(writer, branches, view.get(), info));
     } catch (RuntimeException e) {
-      branches.drop(e instanceof Conflict ? view.get().branch() : view.get().branchBeyond(base.view()));
+      branches.drop(
+          e instanceof Conflict ? view.get().branch() : view.get().branchBeyond(base.view()));
       throw e;
     }
   }

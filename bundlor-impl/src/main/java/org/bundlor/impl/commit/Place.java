@@ -48,10 +48,15 @@ final class Place {
   }
 
   /** A child that has a document of its own. */
-  Place document(String child, DocumentChange.Existence existence, @Nullable BundlePattern pattern) {
+  Place document(
+      String child, DocumentChange.Existence existence, @Nullable BundlePattern pattern) {
     String childPath = Ids.childPath(path, child);
     return new Place(
-        this, child, childPath, new DocumentChange(childPath, depth + 1, existence, pattern), false);
+        this,
+        child,
+        childPath,
+        new DocumentChange(childPath, depth + 1, existence, pattern),
+        false);
   }
 
   Place bundled(String child) {

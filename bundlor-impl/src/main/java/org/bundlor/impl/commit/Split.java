@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The writes that move one member's superseded entries out of a document. It does no I/O.
  *
- * <p>The range ends at the member's head rather than at the newest entry that moves. That gives each
- * split an id of its own, even when two of them move entries of the same revision.
+ * <p>The range ends at the member's head rather than at the newest entry that moves. That gives
+ * each split an id of its own, even when two of them move entries of the same revision.
  */
 final class Split {
   static final int MIN_REVISIONS = 100;

@@ -91,7 +91,10 @@ final class Splitter {
               new Split(
                   document,
                   own,
-                  change -> onBranch.contains(change) ? isMerged(copy, change, head) : head.covers(change));
+                  change ->
+                      onBranch.contains(change)
+                          ? isMerged(copy, change, head)
+                          : head.covers(change));
           if (split.isWorthwhile()) {
             splits.add(split);
             writer.publisher().rewritten(document.path());

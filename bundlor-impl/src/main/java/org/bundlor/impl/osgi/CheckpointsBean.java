@@ -1,0 +1,51 @@
+package org.bundlor.impl.osgi;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import javax.management.openmbean.OpenDataException;
+import javax.management.openmbean.TabularDataSupport;
+import org.apache.jackrabbit.oak.commons.jmx.AbstractCheckpointMBean;
+import org.bundlor.api.store.Checkpoint;
+import org.bundlor.api.store.Checkpoints;
+import org.bundlor.format.Revision;
+
+/** The checkpoints in JMX. Oak's Lucene service does not start without this bean. */
+final class CheckpointsBean extends AbstractCheckpointMBean {
+  private final Checkpoints checkpoints;
+
+  CheckpointsBean(Checkpoints checkpoints) {
+    this.checkpoints = checkpoints;
+  }
+
+  @Override
+  protected void collectCheckpoints(TabularDataSupport table) throws OpenDataException {
+    for (Checkpoint checkpoint : checkpoints.list()) {
+      table.put(
+          toCompositeData(
+              checkpoint.name(),
+              Instant.ofEpochMilli(createdAt(checkpoint)).toString(),
+              checkpoint.expires().toString(),
+              checkpoint.properties()));
+    }
+  }
+
+  @Override
+  public long getOldestCheckpointCreationTimestamp() {
+    return checkpoints.list().stream().mapToLong(CheckpointsBean::createdAt).min().orElse(0);
+  }
+
+  @Override
+  public String createCheckpoint(long lifetime) {
+    return checkpoints.create(Duration.ofMillis(lifetime), Map.of()).name();
+  }
+
+  @Override
+  public boolean releaseCheckpoint(String name) {
+    return checkpoints.release(name);
+  }
+
+  private static long createdAt(Checkpoint checkpoint) {
+    return Revision.parse(checkpoint.name()).timestamp();
+  }
+}
