@@ -98,14 +98,12 @@ public final class Head {
 
   /** Shows an observer the current root, and then each later one. */
   public Closeable addObserver(Observer observer) {
-    // A wrapper of its own lets the same observer be added, and removed, twice.
-    Observer registration = observer::contentChanged;
     runLocked(
         () -> {
           observer.contentChanged(root, CommitInfo.EMPTY_EXTERNAL);
-          observers.add(registration);
+          observers.add(observer);
         });
-    return () -> observers.remove(registration);
+    return () -> observers.remove(observer);
   }
 
   private static void tell(Observer observer, StoredState root, CommitInfo info) {
