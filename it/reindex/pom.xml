@@ -18,5 +18,40 @@
       <artifactId>it-support</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.bundlor</groupId>
+      <artifactId>bundlor-impl</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bundlor</groupId>
+      <artifactId>bundlor-rules</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bundlor</groupId>
+      <artifactId>bundlor-mongo</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bundlor</groupId>
+      <artifactId>indexing-mongo</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bundlor</groupId>
+      <artifactId>indexing-pipeline</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bundlor</groupId>
+      <artifactId>indexing-lucene</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bundlor</groupId>
+      <artifactId>blob-prefetch</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -24,6 +24,7 @@ import org.apache.tika.parser.ParseContext;
 import org.apache.tika.parser.Parser;
 import org.apache.tika.sax.WriteOutContentHandler;
 import org.bundlor.api.BundlorException;
+import org.bundlor.api.Progress;
 import org.jspecify.annotations.Nullable;
 import org.xml.sax.SAXException;
 
@@ -41,14 +42,15 @@ final class Extraction implements AutoCloseable {
   record Outcome(String text, @Nullable String failure) {}
 
   private final Duration timeLimit;
-  private final OmissionLog omissions = new OmissionLog();
+  private final OmissionLog omissions;
 
   // A parser that ignores its interrupt keeps its thread, so the next document needs another.
   private final ExecutorService threads =
       Executors.newCachedThreadPool(
           BasicThreadFactory.builder().namingPattern("bundlor-text-%d").daemon(true).build());
 
-  Extraction(Duration timeLimit) {
+  Extraction(Duration timeLimit, Progress progress) {
+    omissions = new OmissionLog(progress);
     this.timeLimit = timeLimit;
   }
 

@@ -43,7 +43,7 @@ final class Handover {
   private static final Duration POLL = Duration.ofMillis(100);
 
   private final NodeStore store;
-  private final LanePolicy policy;
+  private final InstallTarget target;
   private final String laneName;
   private final List<StagedIndex> indexes;
   private final String builtAt;
@@ -56,15 +56,14 @@ final class Handover {
    * @param builtAt the checkpoint of the flat file, which is not ours to release
    */
   Handover(
-      NodeStore store,
-      LanePolicy policy,
+      InstallTarget target,
       String laneName,
       List<StagedIndex> indexes,
       String builtAt,
       Extraction extraction,
       Progress progress) {
-    this.store = store;
-    this.policy = policy;
+    this.store = target.store();
+    this.target = target;
     this.laneName = laneName;
     this.indexes = indexes;
     this.builtAt = builtAt;
@@ -74,10 +73,10 @@ final class Handover {
 
   /** Installs the indexes. True if they hold everything that was saved before {@code since}. */
   boolean run(Instant since) throws CommitFailedException, InterruptedException {
-    Instant deadline = Instant.now().plus(policy.patience());
+    Instant deadline = Instant.now().plus(target.patience());
     for (int attempt = 1; ; attempt++) {
       Lane lane = lane();
-      while (!policy.isAlone() && isLagging(lane, since) && Instant.now().isBefore(deadline)) {
+      while (!target.isAlone() && isLagging(lane, since) && Instant.now().isBefore(deadline)) {
         Thread.sleep(POLL.toMillis());
         lane = lane();
       }
@@ -134,10 +133,10 @@ final class Handover {
   }
 
   private void commit(
-      Lane lane, NodeBuilder builder, NodeState target, String checkpoint, Instant time)
+      Lane lane, NodeBuilder builder, NodeState state, String checkpoint, Instant time)
       throws CommitFailedException {
     for (StagedIndex index : indexes) {
-      index.catchUp(target, extraction, progress);
+      index.catchUp(state, extraction, progress);
       index.putInto(builder);
     }
     lane.moveTo(builder, checkpoint, time);
@@ -173,7 +172,7 @@ final class Handover {
   }
 
   private boolean canRun(Lane lane) {
-    return policy.isAlone()
+    return target.isAlone()
         && others(lane).stream()
             .allMatch(
                 other -> LaneEditors.TYPES.contains(other.node().getString(TYPE_PROPERTY_NAME)));

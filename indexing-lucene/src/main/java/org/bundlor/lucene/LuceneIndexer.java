@@ -35,19 +35,19 @@ import org.jspecify.annotations.Nullable;
 public final class LuceneIndexer implements Indexer {
   private final NodeStore store;
   private final BlobStore blobs;
-  private final Supplier<LanePolicy> lanes;
+  private final Supplier<InstallTarget> target;
 
   /**
    * Creates an indexer.
    *
-   * @param store only {@link #install} writes to it
+   * @param store is only read
    * @param blobs the store's binaries
-   * @param lanes asked when an install begins
+   * @param target the same repository; asked for only when an install begins
    */
-  public LuceneIndexer(NodeStore store, BlobStore blobs, Supplier<LanePolicy> lanes) {
+  public LuceneIndexer(NodeStore store, BlobStore blobs, Supplier<InstallTarget> target) {
     this.store = store;
     this.blobs = blobs;
-    this.lanes = lanes;
+    this.target = target;
   }
 
   @Override
@@ -67,7 +67,7 @@ public final class LuceneIndexer implements Indexer {
       Path workDirectory,
       Progress progress) {
     try (OwnClassLoader unused = new OwnClassLoader()) {
-      return new IndexBuild(file, retrieve(file.checkpoint()), blobs, progress)
+      return new IndexBuild(file, retrieve(store, file.checkpoint()), blobs, progress)
           .run(definitions, directory, prefetcher, workDirectory);
     } catch (IOException | UncheckedIOException e) {
       throw new BundlorException(
@@ -83,20 +83,16 @@ public final class LuceneIndexer implements Indexer {
     Map<String, Long> documents = new LinkedHashMap<>();
     List<String> lagging = new ArrayList<>();
     try (OwnClassLoader unused = new OwnClassLoader();
-        Extraction extraction = new Extraction(Extraction.TIME_LIMIT)) {
+        Extraction extraction = new Extraction(Extraction.TIME_LIMIT, progress)) {
+      InstallTarget into = target.get();
       IndexerInfo built = IndexerInfo.fromDirectory(directory.toFile());
-      Map<String, List<StagedIndex>> byLane = upload(directory, built, seen, progress);
+      Map<String, List<StagedIndex>> byLane =
+          upload(into.store(), directory, built, seen, progress);
       progress.phase("Catching up", "documents", Progress.UNKNOWN);
       for (var lane : byLane.entrySet()) {
         Handover handover =
             new Handover(
-                store,
-                lanes.get(),
-                lane.getKey(),
-                lane.getValue(),
-                built.checkpoint,
-                extraction,
-                progress);
+                into, lane.getKey(), lane.getValue(), built.checkpoint, extraction, progress);
         if (!handover.run(since)) {
           lagging.add(lane.getKey());
         }
@@ -117,9 +113,10 @@ public final class LuceneIndexer implements Indexer {
     }
   }
 
-  private Map<String, List<StagedIndex>> upload(
-      Path directory, IndexerInfo built, NodeState seen, Progress progress) throws IOException {
-    NodeState indexed = retrieve(built.checkpoint);
+  private static Map<String, List<StagedIndex>> upload(
+      NodeStore store, Path directory, IndexerInfo built, NodeState seen, Progress progress)
+      throws IOException {
+    NodeState indexed = retrieve(store, built.checkpoint);
     Map<String, File> folders = built.getIndexes();
     progress.phase("Uploading", "indexes", folders.size());
     Map<String, List<StagedIndex>> byLane = new LinkedHashMap<>();
@@ -133,7 +130,7 @@ public final class LuceneIndexer implements Indexer {
     return byLane;
   }
 
-  private NodeState retrieve(String checkpoint) {
+  private static NodeState retrieve(NodeStore store, String checkpoint) {
     NodeState root = store.retrieve(checkpoint);
     if (root == null) {
       throw new BundlorException(

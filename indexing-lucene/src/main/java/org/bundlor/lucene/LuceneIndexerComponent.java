@@ -31,7 +31,7 @@ public final class LuceneIndexerComponent implements Indexer {
         name = "Wait for the lane",
         description = "Seconds that an install waits for the indexing lane to reach the present",
         min = "0")
-    int laneWaitSeconds() default 30;
+    int laneWaitSeconds() default InstallTarget.PATIENCE_SECONDS;
   }
 
   private final Indexer indexer;
@@ -39,8 +39,9 @@ public final class LuceneIndexerComponent implements Indexer {
   @Activate
   public LuceneIndexerComponent(
       @Reference NodeStore store, @Reference BlobStore blobs, Config config) {
-    LanePolicy policy = new LanePolicy(false, Duration.ofSeconds(config.laneWaitSeconds()));
-    indexer = new LuceneIndexer(store, blobs, () -> policy);
+    InstallTarget target =
+        new InstallTarget(store, false, Duration.ofSeconds(config.laneWaitSeconds()));
+    indexer = new LuceneIndexer(store, blobs, () -> target);
   }
 
   @Override

@@ -3,18 +3,24 @@ package org.bundlor.lucene;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.bundlor.api.Progress;
 import org.bundlor.api.index.Omissions;
 import org.bundlor.api.index.Omissions.Omission;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Collects what had to be left out of the indexes, in bounded memory. */
+/** Names and collects what had to be left out of the indexes, in bounded memory. */
 final class OmissionLog {
   private static final Logger LOG = LoggerFactory.getLogger(OmissionLog.class);
   private static final int NAMED = 10_000;
 
   private final Set<Omission> named = new LinkedHashSet<>();
+  private final Progress progress;
   private long unnamed;
+
+  OmissionLog(Progress progress) {
+    this.progress = progress;
+  }
 
   /** The same omission counts once, however many rules and indexes meet it. */
   synchronized void add(String path, String reason) {
@@ -24,11 +30,11 @@ final class OmissionLog {
     }
     if (named.size() < NAMED) {
       named.add(omission);
-      LOG.info("{}: {}", path, reason);
     } else {
       unnamed++;
-      LOG.warn("{}: {}", path, reason);
     }
+    LOG.info("{}: {}", path, reason);
+    progress.note(path + ": " + reason);
   }
 
   synchronized Omissions summary() {

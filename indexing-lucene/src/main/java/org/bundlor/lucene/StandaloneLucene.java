@@ -47,7 +47,7 @@ public final class StandaloneLucene {
    */
   public static Omissions runLane(NodeStore store, String lane, Progress progress) {
     progress.phase("Indexing", "documents", Progress.UNKNOWN);
-    try (Extraction extraction = new Extraction(Extraction.TIME_LIMIT);
+    try (Extraction extraction = new Extraction(Extraction.TIME_LIMIT, progress);
         AsyncIndexUpdate cycle =
             new AsyncIndexUpdate(lane, store, new LaneEditors(extraction, progress))) {
       cycle.run();

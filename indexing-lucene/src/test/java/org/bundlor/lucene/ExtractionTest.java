@@ -35,6 +35,7 @@ import org.apache.tika.parser.EmptyParser;
 import org.apache.tika.parser.ParseContext;
 import org.apache.tika.parser.Parser;
 import org.bundlor.api.BundlorException;
+import org.bundlor.api.Progress;
 import org.bundlor.lucene.Extraction.Outcome;
 import org.bundlor.lucene.Extraction.Settings;
 import org.junit.jupiter.api.AutoClose;
@@ -49,7 +50,8 @@ class ExtractionTest {
   private static final Parsers PARSERS = defaultParsers();
   private static final byte[] TEXT = "the heron stands in the river\n".repeat(9).getBytes(UTF_8);
 
-  @AutoClose private final Extraction extraction = new Extraction(Extraction.TIME_LIMIT);
+  @AutoClose
+  private final Extraction extraction = new Extraction(Extraction.TIME_LIMIT, Progress.NONE);
 
   static Stream<Arguments> documents() throws IOException {
     return Stream.of(
@@ -138,7 +140,7 @@ class ExtractionTest {
   @Test
   void endlessParseIsGivenUp() {
     CompletableFuture<Boolean> end = new CompletableFuture<>();
-    try (Extraction impatient = new Extraction(Duration.ofMillis(50))) {
+    try (Extraction impatient = new Extraction(Duration.ofMillis(50), Progress.NONE)) {
       Outcome outcome = impatient.extract(new ArrayBasedBlob(TEXT), parsing(end::join), "/f");
       assertThat(outcome.failure()).startsWith("parsing took more than");
     } finally {

@@ -52,7 +52,7 @@ class MissingParsersTest {
           .setProperty("includePropertyTypes", List.of(propertyType), Type.STRINGS);
       var store = new MemoryNodeStore(root.getNodeState());
       try {
-        new LuceneIndexer(store, new MemoryBlobStore(), () -> LanePolicy.ALONE)
+        new LuceneIndexer(store, new MemoryBlobStore(), () -> InstallTarget.alone(store))
             .check(IndexDefinitions.select(store.getRoot(), List.of(), null));
         return "accepted";
       } catch (BundlorException e) {

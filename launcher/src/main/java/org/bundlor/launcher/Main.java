@@ -25,6 +25,7 @@ import picocli.CommandLine.ParameterException;
       DemoCommand.class,
       StartCommand.class,
       ImportCommand.class,
+      ReindexCommand.class,
       QueryCommand.class,
       InspectCommand.class,
       RulesCommand.class,

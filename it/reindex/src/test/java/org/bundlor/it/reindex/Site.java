@@ -1,0 +1,157 @@
+package org.bundlor.it.reindex;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.jackrabbit.oak.spi.blob.BlobStore;
+import org.apache.jackrabbit.oak.spi.state.NodeState;
+import org.apache.jackrabbit.oak.spi.state.NodeStateUtils;
+import org.bundlor.api.Progress;
+import org.bundlor.api.export.DocumentSource;
+import org.bundlor.api.export.ExportRequest;
+import org.bundlor.api.export.Exporter;
+import org.bundlor.api.index.ReindexReport;
+import org.bundlor.api.index.ReindexRequest;
+import org.bundlor.api.mongo.MongoUri;
+import org.bundlor.api.store.Checkpoints;
+import org.bundlor.api.store.DocumentStore;
+import org.bundlor.download.MongoDownloader;
+import org.bundlor.impl.BundlorNodeStore;
+import org.bundlor.impl.StoreSettings;
+import org.bundlor.impl.embedded.EmbeddedDocumentStore;
+import org.bundlor.impl.embedded.FileBlobStores;
+import org.bundlor.lucene.InstallTarget;
+import org.bundlor.lucene.LuceneIndexer;
+import org.bundlor.mongo.MongoDocumentStore;
+import org.bundlor.pipeline.export.PipelinedExporter;
+import org.bundlor.pipeline.reindex.ReindexJob;
+import org.bundlor.pipeline.source.StoreSource;
+import org.bundlor.prefetch.PrefetchSettings;
+import org.bundlor.prefetch.WindowedPrefetcher;
+import org.bundlor.rules.LayeredRules;
+
+/** Bundlor's plain classes, wired to one repository. The fields apply to the next reindex. */
+final class Site implements AutoCloseable {
+  boolean isAlone = true;
+  Duration patience = Duration.ZERO;
+  PrefetchSettings prefetch = PrefetchSettings.DEFAULTS;
+  Consumer<String> onPhase = phase -> {};
+  Runnable onFirstIndexedNode = () -> {};
+  Runnable onFirstCaughtUpDocument = () -> {};
+
+  private final Path folder;
+  private final DocumentStore documents;
+  private final BlobStore blobs;
+  private final BundlorNodeStore store;
+  private final Checkpoints checkpoints;
+  private final Exporter exporter;
+
+  private Site(Path folder, DocumentStore documents, BlobStore blobs, DocumentSource source) {
+    this.folder = folder;
+    this.documents = documents;
+    this.blobs = blobs;
+    StoreSettings settings = StoreSettings.defaults().withInvisible(true);
+    store = BundlorNodeStore.open(documents, blobs, new LayeredRules(), settings);
+    checkpoints = store.storedCheckpoints();
+    exporter = new PipelinedExporter(source, checkpoints);
+    work().toFile().mkdirs();
+  }
+
+  static Site embedded(Path folder) {
+    DocumentStore documents = EmbeddedDocumentStore.open(folder.resolve("store"));
+    BlobStore blobs = FileBlobStores.open(folder.resolve("binaries"));
+    return new Site(folder, documents, blobs, new StoreSource(documents));
+  }
+
+  static Site mongo(Path folder, String uri) {
+    MongoDocumentStore documents = MongoDocumentStore.open(uri);
+    return new Site(
+        folder, documents, documents.blobStore(), new MongoDownloader(MongoUri.parse(uri)));
+  }
+
+  BundlorNodeStore store() {
+    return store;
+  }
+
+  Checkpoints checkpoints() {
+    return checkpoints;
+  }
+
+  Path work() {
+    return folder.resolve("work");
+  }
+
+  Path blobFolder() {
+    return folder.resolve("binaries");
+  }
+
+  NodeState node(String path) {
+    return NodeStateUtils.getNode(store.getRoot(), path);
+  }
+
+  String checkpoint() {
+    return checkpoints.create(Duration.ofHours(1), Map.of()).name();
+  }
+
+  String laneCheckpoint() {
+    return node("/:async").getString("async");
+  }
+
+  /** How many files the running job's prefetch has. */
+  long cachedBinaries() throws IOException {
+    try (Stream<Path> files = Files.walk(work())) {
+      return files.filter(file -> file.getParent().endsWith("blobs")).count();
+    }
+  }
+
+  void export(ExportRequest request) {
+    exporter.export(request, Progress.NONE);
+  }
+
+  ReindexReport reindex(ReindexRequest request) {
+    return new ReindexJob(
+            store,
+            checkpoints,
+            exporter,
+            new LuceneIndexer(store, blobs, () -> new InstallTarget(store, isAlone, patience)),
+            () ->
+                Optional.ofNullable(prefetch).map(chosen -> new WindowedPrefetcher(blobs, chosen)),
+            work())
+        .reindex(request, new Hooks());
+  }
+
+  @Override
+  public void close() throws Exception {
+    store.close();
+    blobs.close();
+    documents.close();
+  }
+
+  private final class Hooks implements Progress {
+    private volatile Runnable onFirstStep;
+
+    @Override
+    public void phase(String name, String unit, long total) {
+      onPhase.accept(name);
+      onFirstStep =
+          Map.of("Indexing", onFirstIndexedNode, "Catching up", onFirstCaughtUpDocument).get(name);
+    }
+
+    @Override
+    public void advance(long count) {
+      Runnable action = onFirstStep;
+      onFirstStep = null;
+      if (action != null) {
+        action.run();
+      }
+    }
+
+    @Override
+    public void note(String message) {}
+  }
+}
