@@ -1,5 +1,9 @@
 package org.bundlor.lucene;
 
+import java.util.List;
+import org.apache.jackrabbit.oak.api.Tree;
+import org.apache.jackrabbit.oak.api.Type;
+import org.apache.jackrabbit.oak.commons.PathUtils;
 import org.apache.jackrabbit.oak.plugins.index.lucene.util.LuceneIndexDefinitionBuilder;
 import org.apache.jackrabbit.oak.spi.lifecycle.RepositoryInitializer;
 import org.apache.jackrabbit.oak.spi.state.NodeBuilder;
@@ -10,6 +14,25 @@ import org.apache.jackrabbit.oak.spi.state.NodeBuilder;
  */
 public final class FileIndex implements RepositoryInitializer {
   public static final String PATH = "/oak:index/files";
+
+  /** Text for which Tika has a media type but no parser, and which Oak would pass over. */
+  private static final List<String> PLAIN_TEXT_TYPES =
+      List.of(
+          "application/javascript",
+          "application/json",
+          "application/x-sh",
+          "application/x-tex",
+          "text/css",
+          "text/markdown",
+          "text/tab-separated-values",
+          "text/troff",
+          "text/x-asciidoc",
+          "text/x-diff",
+          "text/x-log",
+          "text/x-python",
+          "text/x-rst",
+          "text/x-web-markdown",
+          "text/x-yaml");
 
   @Override
   public void initialize(NodeBuilder root) {
@@ -22,6 +45,14 @@ public final class FileIndex implements RepositoryInitializer {
     var rule = index.indexRule("nt:file").indexNodeName();
     rule.property("mimeType", "jcr:content/jcr:mimeType").propertyIndex();
     rule.property("lastModified", "jcr:content/jcr:lastModified").ordered("Date");
+    for (String type : PLAIN_TEXT_TYPES) {
+      Tree mapping = index.getBuilderTree();
+      for (String name : PathUtils.elements("tika/mimeTypes/" + type)) {
+        mapping = mapping.hasChild(name) ? mapping.getChild(name) : mapping.addChild(name);
+        mapping.setProperty("jcr:primaryType", "nt:unstructured", Type.NAME);
+      }
+      mapping.setProperty("mappedType", "text/plain");
+    }
     Definitions.put(root, PATH, index.build());
   }
 }

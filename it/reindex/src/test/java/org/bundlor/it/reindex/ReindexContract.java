@@ -162,7 +162,7 @@ abstract class ReindexContract {
   @Test
   void indexesEmptyInlinedAndOddlyNamedFiles() {
     writeFile(store, "/docs/empty", "text/plain", new byte[0]);
-    writeFile(store, "/docs/inlined", "text/plain", "heron".getBytes(UTF_8));
+    writeFile(store, "/docs/inlined.md", "text/x-web-markdown", "heron".getBytes(UTF_8));
     writeFile(store, "/docs/a|b", "heron");
     writeFile(store, "/docs/" + "long/".repeat(40) + "name", "heron");
 
