@@ -28,5 +28,10 @@
       <artifactId>bundlor-mongo</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.bundlor</groupId>
+      <artifactId>bundlor-rules</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>
