@@ -132,7 +132,7 @@ final class Batch {
       }
       write = Write.updateUnchanged(document);
     }
-    change.writeTo(write, commit.revision());
+    change.writeTo(write, commit.revision(), document);
     return write;
   }
 

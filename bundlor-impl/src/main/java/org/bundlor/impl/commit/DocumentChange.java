@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.bundlor.format.BundlePattern;
+import org.bundlor.format.Document;
 import org.bundlor.format.Fields;
 import org.bundlor.format.Ids;
 import org.bundlor.format.Revision;
@@ -106,7 +107,7 @@ final class DocumentChange {
     addsChildDocument = true;
   }
 
-  /** Has a new document start with these entries in {@code _lastRev}. */
+  /** Raises the other members' entries in {@code _lastRev} to these. */
   void startFrom(RevisionVector revisions) {
     lastRevisions = revisions;
   }
@@ -134,7 +135,7 @@ final class DocumentChange {
   }
 
   /** Adds all but the entries that tie the change to its commit. */
-  void writeTo(Write write, Revision revision) {
+  void writeTo(Write write, Revision revision, @Nullable Document current) {
     String key = revision.toString();
     if (existence != Existence.KEPT) {
       write.setEntry(Fields.DELETED, key, String.valueOf(existence == Existence.REMOVED));
@@ -150,7 +151,8 @@ final class DocumentChange {
       write.set(Fields.BINARY, 1L);
     }
     for (Revision last : lastRevisions) {
-      if (write.kind() == Write.Kind.INSERT && last.clusterId() != revision.clusterId()) {
+      if (last.clusterId() != revision.clusterId()
+          && (current == null || !current.vector(Fields.LAST_REV).covers(last))) {
         write.setEntry(Fields.LAST_REV, Revision.memberKey(last.clusterId()), last.toString());
       }
     }

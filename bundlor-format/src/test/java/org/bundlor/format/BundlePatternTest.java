@@ -1,0 +1,53 @@
+package org.bundlor.format;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class BundlePatternTest {
+  @ParameterizedTest
+  @CsvSource({
+    "c/m,       c c/m",
+    "' c / m/', c c/m",
+    "c/*,       c c/m c/x",
+    "c/**,      c c/m c/x c/m/y",
+    "c;ALL,     c c/m c/x c/m/y",
+    "c;none,    c",
+    "*/m,       c c/m cc",
+    "**,        c c/m c/x c/m/y cc cc/x"
+  })
+  void bundlesItsMatchesAndTheirAncestors(String typed, String bundled) {
+    BundlePattern pattern = BundlePattern.of(List.of(typed));
+    assertThat(Stream.of("c", "c/m", "c/x", "c/m/y", "cc", "cc/x").filter(pattern::matches))
+        .containsExactly(bundled.split(" "));
+    assertThat(BundlePattern.decode(pattern.encode())).isEqualTo(pattern);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "'',       is empty",
+    "/a,       is absolute",
+    "a//b,     names no child",
+    "a/../b,   names no child",
+    "a*,       stand alone",
+    "**/a,     must come last",
+    "a;some,   unknown directive"
+  })
+  void aMistakeIsRefusedWithItsReason(String typed, String reason) {
+    assertThatThrownBy(() -> BundlePattern.of(List.of("fine", typed)))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining(reason);
+  }
+
+  @Test
+  void aBakedPatternIsReadAsOakReadsIt() {
+    BundlePattern baked = BundlePattern.decode("[\"c*\",\"str:jcr:content\"]");
+    assertThat(Stream.of("c*", "cx", "jcr:content").filter(baked::matches))
+        .containsExactly("c*", "jcr:content");
+  }
+}
