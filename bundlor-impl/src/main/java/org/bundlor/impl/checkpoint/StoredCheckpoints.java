@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The checkpoints of a document store. It needs no lease and no node store. */
 public final class StoredCheckpoints implements Checkpoints {
-  private static final String ID = "checkpoint";
+  public static final String ID = "checkpoint";
   private static final String DATA = "data";
 
   private final DocumentStore store;

@@ -12,6 +12,7 @@ import org.bundlor.format.Fields;
 import org.bundlor.format.Ids;
 import org.bundlor.format.Revision;
 import org.bundlor.format.Write;
+import org.bundlor.impl.checkpoint.StoredCheckpoints;
 
 /** Finds, checks and creates the repository in a document store. */
 public final class Repositories {
@@ -82,6 +83,8 @@ public final class Repositories {
   static void create(DocumentStore store, Revision revision) {
     store.prepare();
     store.write(Table.SETTINGS, Write.insert(VERSION_ID).set(VERSION_FIELD, VERSION));
+    // Oak's read-only tools fail on a repository without this document.
+    store.write(Table.SETTINGS, Write.insert(StoredCheckpoints.ID));
     String key = revision.toString();
     String member = Revision.memberKey(revision.clusterId());
     store.write(
