@@ -5,8 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -167,6 +169,13 @@ public final class Document {
     }
     changes.put(Fields.DELETED, entries(Fields.DELETED));
     return changes;
+  }
+
+  /** The keys of {@code _revisions} and {@code _commitRoot}: the commits that touched it. */
+  public Set<Revision> touches() {
+    Set<Revision> touches = new HashSet<>(revisions(Fields.COMMIT_ROOT));
+    touches.addAll(revisions(Fields.REVISIONS));
+    return touches;
   }
 
   /** The values of {@code _lastRev} or {@code _sweepRev}. */

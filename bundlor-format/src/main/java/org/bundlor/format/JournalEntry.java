@@ -19,6 +19,8 @@ public record JournalEntry(Document document) {
 
   public static final String TAIL_FIELD = "tailTimestamp";
 
+  public static final IdRange BRANCH_IDS = new IdRange("b", "c");
+
   public static String id(Revision revision) {
     HexFormat hex = HexFormat.of();
     return revision.clusterId()
@@ -52,6 +54,21 @@ public record JournalEntry(Document document) {
 
   public static Write branch(Revision revision, ChangeTree changes) {
     return entry(branchId(revision), revision, changes);
+  }
+
+  public boolean isOnBranch() {
+    return document.id().startsWith("b");
+  }
+
+  /** The revision that the id stands for. */
+  public Revision revision() {
+    String[] parts = document.id().substring(isOnBranch() ? 1 : 0).split("-", -1);
+    try {
+      return new Revision(
+          Long.parseLong(parts[1], 16), Integer.parseInt(parts[2], 16), Integer.parseInt(parts[0]));
+    } catch (NumberFormatException | IndexOutOfBoundsException e) {
+      throw new FormatException("Not the id of a journal entry: " + document.id(), e);
+    }
   }
 
   /** Adds this entry's own paths, but not those of the entries that it links to. */

@@ -97,6 +97,12 @@ public final class Resolver {
     return true;
   }
 
+  /** The revision of the entry that decides a field of a main document, or null if none does. */
+  public static @Nullable Revision winner(
+      Document document, String field, Snapshot snapshot, RevisionVector swept, History history) {
+    return new Visibility(document, snapshot, swept, history).winnerOf(document.indexOf(field));
+  }
+
   public int nodeCount() {
     return nodeCount;
   }

@@ -78,6 +78,28 @@ public final class RevisionVector implements Iterable<Revision> {
     return advanced;
   }
 
+  /** The greatest vector that both cover. */
+  public RevisionVector limit(RevisionVector other) {
+    RevisionVector limited = EMPTY;
+    for (Revision own : revisions) {
+      Revision bound = other.get(own.clusterId());
+      if (bound != null) {
+        limited = limited.advance(own.isAfter(bound) ? bound : own);
+      }
+    }
+    return limited;
+  }
+
+  /** What this vector covers up to the end of a millisecond. */
+  public RevisionVector until(long epochMillis) {
+    RevisionVector limited = EMPTY;
+    for (Revision own : revisions) {
+      Revision bound = new Revision(epochMillis, Integer.MAX_VALUE, own.clusterId());
+      limited = limited.advance(own.isAfter(bound) ? bound : own);
+    }
+    return limited;
+  }
+
   /** The number of members that have an entry. */
   public int size() {
     return revisions.length;

@@ -14,6 +14,7 @@ import org.apache.jackrabbit.oak.json.BlobSerializer;
 import org.apache.jackrabbit.oak.json.JsonSerializer;
 import org.apache.jackrabbit.oak.json.TypeCodes;
 import org.apache.jackrabbit.oak.plugins.memory.PropertyStates;
+import org.apache.jackrabbit.oak.plugins.memory.StringBasedBlob;
 import org.apache.jackrabbit.oak.plugins.memory.StringPropertyState;
 import org.apache.jackrabbit.oak.plugins.value.Conversions;
 
@@ -57,6 +58,22 @@ public final class Values {
       // The cause quotes the value, which must stay out of logs.
       throw new FormatException("The stored value of property '" + name + "' is malformed");
     }
+  }
+
+  /** The ids of the binaries in a text. */
+  public static List<String> blobIds(String text) {
+    if (!text.contains("\":blobId:")) {
+      return List.of();
+    }
+    List<String> ids = new ArrayList<>();
+    decode(
+        "binary",
+        text,
+        id -> {
+          ids.add(id);
+          return new StringBasedBlob(id);
+        });
+    return ids;
   }
 
   /** Reads one value, single or multiple, at the reader's position. */

@@ -77,6 +77,14 @@ final class Visibility {
     return value >= 0;
   }
 
+  /** The revision of a field's winning entry, which may hold null. */
+  @Nullable Revision winnerOf(int field) {
+    winner = null;
+    soleKeyEnd = soleKeyStart;
+    resolve(field);
+    return winner;
+  }
+
   Validity validity() {
     return new Validity(validFrom, List.copyOf(validUntil));
   }

@@ -164,7 +164,9 @@ final class DocumentChange {
     Write undo = Write.update(id);
     values.keySet().forEach(field -> undo.unsetEntry(field, key));
     if (existence == Existence.ADDED) {
-      undo.set(Fields.DELETED_ONCE, true);
+      // The time keeps garbage collection off a document that fences a late insert.
+      undo.set(Fields.DELETED_ONCE, true)
+          .max(Fields.MODIFIED, Fields.modifiedAt(revision.timestamp()));
     }
     return undo.unsetEntry(Fields.DELETED, key)
         .unsetEntry(Fields.COMMIT_ROOT, key)

@@ -152,6 +152,8 @@ final class Split {
       for (SplitLink link : level) {
         gathering.setEntry(Fields.PREVIOUS, link.high().toString(), link.value());
         update.unsetEntry(Fields.PREVIOUS, link.high().toString());
+        // Garbage collection may have removed it since the copy was taken.
+        update.ifEntry(Fields.STALE_PREVIOUS, link.high().toString(), null);
         low = low.isAfter(link.low()) ? link.low() : low;
       }
       inserts.add(gathering);

@@ -5,12 +5,9 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
 import java.util.Objects;
-import org.apache.jackrabbit.core.data.DataStoreException;
 import org.apache.jackrabbit.oak.api.Descriptors;
 import org.apache.jackrabbit.oak.api.jmx.CheckpointMBean;
 import org.apache.jackrabbit.oak.osgi.OsgiWhiteboard;
-import org.apache.jackrabbit.oak.plugins.blob.SharedDataStore;
-import org.apache.jackrabbit.oak.plugins.blob.datastore.SharedDataStoreUtils;
 import org.apache.jackrabbit.oak.spi.blob.BlobStore;
 import org.apache.jackrabbit.oak.spi.cluster.ClusterRepositoryInfo;
 import org.apache.jackrabbit.oak.spi.commit.Observable;
@@ -24,9 +21,9 @@ import org.apache.jackrabbit.oak.spi.state.ProxyNodeStore;
 import org.apache.jackrabbit.oak.spi.whiteboard.Registration;
 import org.apache.jackrabbit.oak.spi.whiteboard.Whiteboard;
 import org.apache.jackrabbit.oak.spi.whiteboard.WhiteboardUtils;
-import org.bundlor.api.BundlorException;
 import org.bundlor.api.store.Checkpoints;
 import org.bundlor.impl.BundlorNodeStore;
+import org.bundlor.impl.gc.DataStoreShare;
 import org.osgi.framework.BundleContext;
 
 /** Publishes a running store, and withdraws it in the reverse order. */
@@ -44,13 +41,15 @@ final class StoreServices implements AutoCloseable {
 
   void publish(BlobStore blobs, boolean withMounts) {
     String repositoryId = Objects.requireNonNull(ClusterRepositoryInfo.getOrCreateId(store));
-    claimShare(blobs, repositoryId);
+    DataStoreShare.claim(store, blobs);
     ObserverTracker observers = new ObserverTracker(store);
     observers.start(context);
     registrations.push(observers::stop);
     if (withMounts) {
       register(MountInfoProvider.class, Mounts.defaultMountInfoProvider());
     }
+    // For the components of this bundle.
+    register(BundlorNodeStore.class, store);
     register(Checkpoints.class, store.storedCheckpoints());
     registrations.push(
         WhiteboardUtils.registerMBean(
@@ -77,18 +76,6 @@ final class StoreServices implements AutoCloseable {
 
   private <T> void register(Class<T> type, T service) {
     registrations.push(whiteboard.register(type, service, Map.of()));
-  }
-
-  /** Another repository's blob collection spares our binaries only if it finds this marker. */
-  private static void claimShare(BlobStore blobs, String repositoryId) {
-    if (SharedDataStoreUtils.isShared(blobs)) {
-      try {
-        ((SharedDataStore) blobs).setRepositoryId(repositoryId);
-      } catch (DataStoreException e) {
-        throw new BundlorException(
-            "Cannot register the repository in the data store; make that writable: " + e, e);
-      }
-    }
   }
 
   /**

@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
 import org.bundlor.api.flatfile.PathScope;
+import org.bundlor.format.BatchedHistory;
 import org.bundlor.format.Document;
 import org.bundlor.format.FormatException;
 import org.bundlor.format.Ids;

@@ -1,5 +1,6 @@
-package org.bundlor.pipeline.transform;
+package org.bundlor.format;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -7,18 +8,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import org.bundlor.format.Document;
-import org.bundlor.format.History;
-import org.bundlor.format.Revision;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Commit roots and split documents that are fetched many at a time. A lookup that misses is noted
  * and answered with null; the caller throws that result away, and tries again after {@link
- * #fetchMissing}. Any copy fetched after the checkpoint gives the same answers at the checkpoint,
- * so nothing here goes stale.
+ * #fetchMissing}. It keeps its copies, so one instance serves the reads at one snapshot.
  */
-final class BatchedHistory implements History {
+public final class BatchedHistory implements History {
   private static final long MAX_CACHED_BYTES = 8 << 20;
   private static final int BYTES_PER_ENTRY = 200;
 
@@ -29,7 +26,7 @@ final class BatchedHistory implements History {
   private long cachedBytes;
   private boolean missed;
 
-  BatchedHistory(Function<Collection<String>, List<Document>> fetch) {
+  public BatchedHistory(Function<Collection<String>, List<Document>> fetch) {
     this.fetch = fetch;
   }
 
@@ -56,18 +53,49 @@ final class BatchedHistory implements History {
     }
   }
 
+  /**
+   * Applies a function to each item, and again to those whose lookups missed, until none does.
+   *
+   * @param reading may look things up here, and must have no other effect
+   * @return the results, in any order
+   */
+  public <T, R> List<R> readAll(Collection<T> items, Function<T, R> reading) {
+    List<R> results = new ArrayList<>();
+    for (Collection<T> open = items; !open.isEmpty(); ) {
+      List<T> again = new ArrayList<>();
+      for (T item : open) {
+        R result = reading.apply(item);
+        if (takeMissed()) {
+          again.add(item);
+        } else {
+          results.add(result);
+        }
+      }
+      if (!again.isEmpty()) {
+        fetchMissing();
+      }
+      open = again;
+    }
+    return results;
+  }
+
+  /** Whether a lookup has missed since {@link #takeMissed}, so that a result must not be kept. */
+  public boolean hasMissed() {
+    return missed;
+  }
+
   /** Whether a lookup has missed since the last call. */
-  boolean takeMissed() {
+  public boolean takeMissed() {
     boolean result = missed;
     missed = false;
     return result;
   }
 
-  int missingCount() {
+  public int missingCount() {
     return missing.size();
   }
 
-  void fetchMissing() {
+  public void fetchMissing() {
     missing.forEach(id -> fetched.put(id, null));
     cachedBytes += (long) BYTES_PER_ENTRY * missing.size();
     for (Document document : fetch.apply(List.copyOf(missing))) {
@@ -78,7 +106,7 @@ final class BatchedHistory implements History {
   }
 
   /** Forgets everything if the cache is full. Call it only when no document waits for a lookup. */
-  void trim() {
+  public void trim() {
     if (cachedBytes > MAX_CACHED_BYTES) {
       fetched.clear();
       commitValues.clear();

@@ -1,0 +1,5 @@
+/** Garbage collection of revisions, the journal and binaries. */
+@NullMarked
+package org.bundlor.impl.gc;
+
+import org.jspecify.annotations.NullMarked;
