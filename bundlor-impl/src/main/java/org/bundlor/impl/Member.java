@@ -83,6 +83,7 @@ final class Member implements AutoCloseable {
 
   /** Publishes now, and returns the head, all of which the other members can then reach. */
   RevisionVector publish() {
+    head().refuseInsideObserver("create a checkpoint");
     return head()
         .locked(
             () -> {

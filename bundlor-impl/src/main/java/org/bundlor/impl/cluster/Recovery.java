@@ -102,6 +102,8 @@ final class Recovery {
     if (stamp != null) {
       see(stamp);
     }
+    // A split ends at its member's head, which need not be a commit. It must end up covered.
+    document.revisions(Fields.PREVIOUS).stream().filter(this::isUnpublished).forEach(this::see);
     if (!leftovers.isEmpty()) {
       undo(document, leftovers);
       name(document.path());

@@ -31,10 +31,7 @@ final class CommitQueue {
 
   /** Returns the root that the commit leads to, or throws why it failed. */
   StoredState submit(Commit commit) {
-    if (head.isLockedByThisThread()) {
-      throw new BundlorException(
-          "An observer cannot commit while it is being called; wrap it in a BackgroundObserver");
-    }
+    head.refuseInsideObserver("commit");
     // The leader's interrupt would break off the write for the whole group.
     boolean interrupted = Thread.interrupted();
     lock.lock();

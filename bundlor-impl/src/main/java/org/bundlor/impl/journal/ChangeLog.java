@@ -2,6 +2,7 @@ package org.bundlor.impl.journal;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import java.lang.ref.SoftReference;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -45,7 +46,7 @@ public final class ChangeLog {
   private final Cache<Pair, Changes> recent;
 
   /** Serves a diff whose paths are more than the cache would keep. */
-  private volatile Map.@Nullable Entry<Pair, Changes> largest;
+  private volatile SoftReference<Map.@Nullable Entry<Pair, Changes>> largest = new SoftReference<>(null);
 
   public ChangeLog(DocumentStore store, long maxBytes) {
     this.store = store;
@@ -84,13 +85,13 @@ public final class ChangeLog {
   /** The changes between two views that the head covers, in either order. */
   public Changes between(View one, View other) {
     Pair pair = new Pair(one, other);
-    Map.Entry<Pair, Changes> large = largest;
+    Map.Entry<Pair, Changes> large = largest.get();
     Changes changes =
         large != null && large.getKey().equals(pair) ? large.getValue() : recent.getIfPresent(pair);
     if (changes == null) {
       changes = gather(one, other);
       if (bytesOf(changes.named()) > maxBytes / 4) {
-        largest = Map.entry(pair, changes);
+        largest = new SoftReference<>(Map.entry(pair, changes));
       } else {
         recent.put(pair, changes);
       }

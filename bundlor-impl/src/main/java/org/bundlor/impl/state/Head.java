@@ -9,6 +9,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.apache.jackrabbit.oak.spi.commit.CommitInfo;
 import org.apache.jackrabbit.oak.spi.commit.Observer;
+import org.bundlor.api.BundlorException;
 import org.bundlor.format.RevisionVector;
 import org.bundlor.impl.journal.View;
 import org.slf4j.Logger;
@@ -58,9 +59,13 @@ public final class Head {
     }
   }
 
-  /** Whether this thread holds the write lock, as it does inside an observer. */
-  public boolean isLockedByThisThread() {
-    return writeLock.isHeldByCurrentThread();
+  /** Observers are called under the write lock, while later commits may be half done. */
+  public void refuseInsideObserver(String action) {
+    if (writeLock.isHeldByCurrentThread()) {
+      throw new BundlorException(
+          "An observer cannot %s while it is being called; wrap it in a BackgroundObserver"
+              .formatted(action));
+    }
   }
 
   /** Moves the head, under the write lock, and tells the observers. */
