@@ -2,8 +2,6 @@ package org.bundlor.lucene;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -11,6 +9,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -34,6 +33,7 @@ import org.xml.sax.SAXException;
  */
 final class Extraction implements AutoCloseable {
   static final Duration TIME_LIMIT = Duration.ofSeconds(60);
+  private static final int LARGEST_IN_MEMORY = 1 << 20;
 
   /** All that the text depends on, but for the content. */
   record Settings(Parser parser, String mimeType, @Nullable String encoding, int maxLength) {}
@@ -65,14 +65,13 @@ final class Extraction implements AutoCloseable {
    * @throws BundlorException if the binary cannot be fetched, or a parser's library is missing
    */
   Outcome extract(Blob blob, Settings settings, String path) {
-    try (TemporaryResources temporary = new TemporaryResources()) {
-      Path file = temporary.createTempFile();
-      if (fetch(blob, file, path) == 0) {
+    try (TikaInputStream content = fetch(blob, path)) {
+      if (content.getLength() == 0) {
         return new Outcome("", null);
       }
-      return await(threads.submit(() -> parse(file, settings)), settings, path);
+      return await(threads.submit(() -> parse(content, settings)), settings, path);
     } catch (IOException e) {
-      throw new BundlorException("Cannot write a temporary file for %s: %s".formatted(path, e), e);
+      throw new BundlorException("Cannot remove a temporary file for %s: %s".formatted(path, e), e);
     }
   }
 
@@ -89,26 +88,33 @@ final class Extraction implements AutoCloseable {
     threads.shutdownNow();
   }
 
-  private static long fetch(Blob blob, Path file, String path) {
-    try (InputStream content = blob.getNewStream();
-        var copy = Files.newOutputStream(file)) {
-      long length = content.transferTo(copy);
-      if (length != blob.length()) {
-        throw new IOException("got %d of %d bytes".formatted(length, blob.length()));
+  private static TikaInputStream fetch(Blob blob, String path) {
+    TemporaryResources temporary = new TemporaryResources();
+    try (InputStream remote = blob.getNewStream()) {
+      long length = blob.length();
+      // A temporary file would cost a small binary more than parsing it does.
+      TikaInputStream local =
+          length <= LARGEST_IN_MEMORY
+              ? TikaInputStream.get(remote.readAllBytes())
+              : TikaInputStream.get(remote, temporary);
+      // This copies a stream to its temporary file.
+      if (local.getLength() != length) {
+        throw new IOException("got %d of %d bytes".formatted(local.getLength(), length));
       }
-      return length;
+      return local;
     } catch (IOException | RuntimeException e) {
+      IOUtils.closeQuietly(temporary);
       throw unfetchable(path, e);
     }
   }
 
-  private static String parse(Path file, Settings settings)
+  private static String parse(InputStream content, Settings settings)
       throws IOException, SAXException, TikaException {
     Metadata metadata = new Metadata();
     metadata.set(Metadata.CONTENT_TYPE, settings.mimeType());
     metadata.set(Metadata.CONTENT_ENCODING, settings.encoding());
     WriteOutContentHandler text = new WriteOutContentHandler(settings.maxLength());
-    try (InputStream content = TikaInputStream.get(file)) {
+    try {
       settings.parser().parse(content, text, metadata, new ParseContext());
     } catch (IOException | SAXException | TikaException e) {
       if (!WriteLimitReachedException.isWriteLimitReached(e)) {

@@ -56,6 +56,7 @@ class ExtractionTest {
   static Stream<Arguments> documents() throws IOException {
     return Stream.of(
         Arguments.of("text/plain", TEXT),
+        Arguments.of("text/plain", "heron ".repeat(200_000).getBytes(UTF_8)),
         Arguments.of("text/csv", "bird,place\nheron,river\n".getBytes(UTF_8)),
         Arguments.of("text/html", "<html><body><p>A <b>heron</b>".getBytes(UTF_8)),
         Arguments.of("application/xml", "<bird>heron</bird>".getBytes(UTF_8)),
