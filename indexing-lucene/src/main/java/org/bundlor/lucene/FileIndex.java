@@ -15,6 +15,8 @@ import org.apache.jackrabbit.oak.spi.state.NodeBuilder;
 public final class FileIndex implements RepositoryInitializer {
   public static final String PATH = "/oak:index/files";
 
+  private static final long MAX_CHARACTERS = 10_000_000;
+
   /** Text for which Tika has a media type but no parser, and which Oak would pass over. */
   private static final List<String> PLAIN_TEXT_TYPES =
       List.of(
@@ -53,6 +55,9 @@ public final class FileIndex implements RepositoryInitializer {
       }
       mapping.setProperty("mappedType", "text/plain");
     }
+    // By default Oak would find only a document's first 10,000 words.
+    index.getBuilderTree().setProperty("maxFieldLength", -1L);
+    index.getBuilderTree().getChild("tika").setProperty("maxExtractLength", MAX_CHARACTERS);
     Definitions.put(root, PATH, index.build());
   }
 }

@@ -2,8 +2,6 @@ package org.bundlor.lucene;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import org.apache.commons.collections4.map.LRUMap;
 import org.apache.jackrabbit.oak.api.Blob;
 import org.apache.jackrabbit.oak.api.PropertyState;
 import org.apache.jackrabbit.oak.api.Type;
@@ -21,13 +19,9 @@ import org.jspecify.annotations.Nullable;
  * which takes an outage of the blob store or a missing library for a corrupt document.
  */
 final class TextExtractor extends FulltextBinaryTextExtractor {
-  private static final int RECENT_TEXTS = 64;
-
-  private record Key(String contentIdentity, Settings settings) {}
-
   private final IndexDefinition definition;
   private final Extraction extraction;
-  private final Map<Key, Outcome> recent = new LRUMap<>(RECENT_TEXTS);
+  private final RecentTexts recent = new RecentTexts();
   private @Nullable Parsers parsers;
 
   TextExtractor(IndexDefinition definition, Extraction extraction) {
@@ -60,8 +54,7 @@ final class TextExtractor extends FulltextBinaryTextExtractor {
       Outcome outcome =
           identity == null
               ? extraction.extract(blob, settings, path)
-              : recent.computeIfAbsent(
-                  new Key(identity, settings), key -> extraction.extract(blob, settings, path));
+              : recent.get(identity, settings, () -> extraction.extract(blob, settings, path));
       if (outcome.failure() == null) {
         texts.add(outcome.text());
       } else {

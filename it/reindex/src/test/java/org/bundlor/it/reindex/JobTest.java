@@ -54,6 +54,13 @@ class JobTest extends OnEmbeddedSite {
     assertThat(filesWith(store, "TextExtractionError")).isEmpty();
   }
 
+  @Test
+  void fileIndexFindsTheLastWordOfALongText() {
+    writeFile(store, "/docs/long", "some words ".repeat(50_000) + "heron");
+    site.reindex(ALL);
+    assertThat(filesWith(store, "heron")).containsExactly("/docs/long");
+  }
+
   @ParameterizedTest(name = "with prefetch: {0}")
   @ValueSource(booleans = {true, false})
   void missingBinaryFailsTheJob(boolean withPrefetch) throws IOException {

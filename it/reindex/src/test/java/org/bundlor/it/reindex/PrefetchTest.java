@@ -63,7 +63,8 @@ class PrefetchTest extends OnEmbeddedSite {
 
   @Test
   void thousandNodesShareOneFetchOfABinaryLargerThanTheWindow() {
-    writeFile(store, "/docs/0", "text/plain", ("heron" + " ".repeat(3 << 20)).getBytes(UTF_8));
+    String page = "<p>heron</p><!--" + " ".repeat(3 << 20) + "-->";
+    writeFile(store, "/docs/0", "text/html", page.getBytes(UTF_8));
     NodeState file = site.node("/docs/0");
     OakStores.commit(
         store,
