@@ -1,5 +1,7 @@
 package org.bundlor.format;
 
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,6 +82,15 @@ public final class Commits {
     }
     String depth = main.entry(Fields.COMMIT_ROOT, key);
     return depth == null ? null : Ids.ancestor(main.path(), count(depth));
+  }
+
+  /** The changes that {@link #valueOf} finds committed from the main document and sweep alone. */
+  static Set<Revision> sweptOnTrunk(Document main, RevisionVector swept) {
+    Set<Revision> changes = new HashSet<>(main.revisions(Fields.COMMIT_ROOT));
+    changes.addAll(main.revisions(Fields.REVISIONS));
+    changes.removeIf(change -> !swept.covers(change));
+    main.revisions(Fields.BRANCH_COMMITS).forEach(changes::remove);
+    return changes;
   }
 
   static int count(String decimal) {

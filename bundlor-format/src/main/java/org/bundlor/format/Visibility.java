@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * revision. Along the way it notes at which other vectors the same entries would win.
  */
 final class Visibility {
+  private static final int FEW_CHANGES = 8;
+
   private final Document main;
   private final Snapshot snapshot;
   private final RevisionVector swept;
@@ -19,6 +22,7 @@ final class Visibility {
   private final boolean hasSplits;
   private final MapCursor cursor = new MapCursor();
   private final Map<Revision, Boolean> verdicts = new HashMap<>(4);
+  private @Nullable Set<Revision> sweptOnTrunk;
 
   private RevisionVector validFrom = RevisionVector.EMPTY;
   private final List<Revision> validUntil = new ArrayList<>(0);
@@ -147,7 +151,7 @@ final class Visibility {
   }
 
   private boolean isCommittedInSnapshot(Revision change) {
-    Revision commit = Commits.committedAt(change, Commits.valueOf(main, change, swept, history));
+    Revision commit = committedAt(change);
     if (commit != null) {
       if (!isReached(commit)) {
         return false;
@@ -163,6 +167,16 @@ final class Visibility {
       abandoned = abandoned.advance(change);
     }
     return false;
+  }
+
+  /** Searching the commit entries anew for each of many changes would take quadratic time. */
+  private @Nullable Revision committedAt(Revision change) {
+    if (sweptOnTrunk == null && verdicts.size() >= FEW_CHANGES) {
+      sweptOnTrunk = Commits.sweptOnTrunk(main, swept);
+    }
+    return sweptOnTrunk != null && sweptOnTrunk.contains(change)
+        ? change
+        : Commits.committedAt(change, Commits.valueOf(main, change, swept, history));
   }
 
   private boolean isReached(Revision revision) {
