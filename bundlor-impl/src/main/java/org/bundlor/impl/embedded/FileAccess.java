@@ -146,7 +146,7 @@ final class FileAccess implements AutoCloseable {
     StoreFile spent = file;
     file = null;
     if (spent != null) {
-      spent.abandon();
+      spent.close();
       try {
         opened();
       } catch (MVStoreException e) {

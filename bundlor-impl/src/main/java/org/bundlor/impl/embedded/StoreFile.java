@@ -23,30 +23,29 @@ import org.jspecify.annotations.Nullable;
  */
 final class StoreFile {
   /**
-   * After a crash MVStore finds its newest version by following up to 20 versions from the file
-   * header, so their space must not be reused yet. Older space can be, since each version is synced
-   * before the next. The margin also covers a reader whose root is a version behind.
+   * On opening, MVStore verifies its last 20 versions, and goes back in time if one is overwritten.
+   * Older space can be reused at once, since each version is synced before the next. The margin
+   * also covers a reader whose root is a version behind.
    */
   private static final int VERSIONS_TO_KEEP = 32;
 
-  private static final int CACHE_MIB = 32;
   private static final int TARGET_FILL_PERCENT = 50;
   private static final int VERSIONS_BETWEEN_COMPACTIONS = 2 * VERSIONS_TO_KEEP;
   private static final int MAX_COMPACTION_BYTES = 16 * 1024 * 1024;
 
+  private final Disk disk;
   private final MVStore store;
   private final MVMap<byte[], byte[]> map;
   private volatile RootReference<byte[], byte[]> synced;
 
   StoreFile(Path file, boolean readOnly) {
-    var builder =
+    disk = new Disk(file, readOnly);
+    store =
         new MVStore.Builder()
-            // The prefix keeps MVStore from reading a colon in the path as a file system's name.
-            .fileName("file:" + file)
-            .cacheSize(CACHE_MIB)
+            .adoptFileStore(disk)
             .autoCommitDisabled()
-            .autoCommitBufferSize(0);
-    store = (readOnly ? builder.readOnly() : builder).open();
+            .autoCommitBufferSize(0)
+            .open();
     try {
       store.setRetentionTime(0);
       store.setVersionsToKeep(VERSIONS_TO_KEEP);
@@ -55,8 +54,8 @@ final class StoreFile {
           store.openMap(
               "documents", new MVMap.Builder<byte[], byte[]>().keyType(bytes).valueType(bytes));
       if (!readOnly) {
-        // A killed process may have left a version that the disk does not have yet.
-        store.sync();
+        // A killed process may have left a version that is not durable yet.
+        disk.makeDurable();
       }
     } catch (RuntimeException e) {
       store.closeImmediately();
@@ -123,16 +122,12 @@ final class StoreFile {
       store.compact(TARGET_FILL_PERCENT, MAX_COMPACTION_BYTES);
     }
     store.commit();
-    store.sync();
+    disk.makeDurable();
     synced = map.getRoot();
   }
 
+  /** Closes without writing, which a full disk could fail. What was not synced is dropped. */
   void close() {
-    store.close();
-  }
-
-  /** Closes without writing. What was not synced is dropped. */
-  void abandon() {
     store.closeImmediately();
   }
 

@@ -1,5 +1,7 @@
 package org.bundlor.it.backend;
 
+import org.bundlor.format.IdRange;
+import java.nio.file.StandardCopyOption;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.bundlor.api.store.Table.NODES;
@@ -35,6 +37,11 @@ class EmbeddedDocumentStoreTest extends DocumentStoreContract {
 
   @Test
   void readOnlyOpeningCreatesAndChangesNothing() throws IOException {
+    store.close();
+    store = EmbeddedDocumentStore.openReadOnly(directory());
+    assertThat(scan()).isEmpty();
+    store.close();
+    store = open();
     inOrder(Write.insert("a"));
     store.close();
     byte[] before = Files.readAllBytes(file());
@@ -99,6 +106,26 @@ class EmbeddedDocumentStoreTest extends DocumentStoreContract {
 
     // 2 MB are live, and these writes come to more than 60 MB.
     assertThat(largest).isLessThan(20_000_000);
+  }
+
+  /** A copy of the open file is what {@code kill -9} would leave. Space is reused early on. */
+  @Test
+  void theFileHoldsEveryWriteThatReturnedWithoutBeingClosed() throws IOException {
+    Path copy = Files.createDirectory(parent.resolve("copy"));
+    var random = new Random(1);
+    for (int i = 0; i < 300; i++) {
+      String value = "x".repeat(random.nextInt(random.nextInt(10) == 0 ? 30_000 : 300));
+      inOrder(Write.insert(random.nextInt(1000) + "-" + i).set("x", value));
+      Files.copy(file(), copy.resolve("documents.mv"), StandardCopyOption.REPLACE_EXISTING);
+
+      try (var survivor = EmbeddedDocumentStore.openReadOnly(copy)) {
+        assertThat(survivor.query(NODES, IdRange.ALL, 1000)).hasSize(i + 1);
+      }
+      if (i % 100 == 99) {
+        store.close();
+        store = open();
+      }
+    }
   }
 
   @Test
