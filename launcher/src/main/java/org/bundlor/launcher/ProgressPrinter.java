@@ -83,7 +83,7 @@ final class ProgressPrinter implements Progress, AutoCloseable {
 
   static String line(String name, String unit, long done, long total, Duration elapsed) {
     if (done == 0) {
-      return name + "...";
+      return name + ": " + elapsed.toSeconds() + " s so far";
     }
     double rate = done * 1000.0 / Math.max(1, elapsed.toMillis());
     // The total is an estimate, and may have been passed.

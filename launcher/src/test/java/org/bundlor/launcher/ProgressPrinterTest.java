@@ -11,7 +11,7 @@ class ProgressPrinterTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "0     | 100     | Sorting...",
+        "0     | 100     | Sorting: 10 s so far",
         "20000 | -1      | Sorting: 20,000 nodes, 2,000/s",
         "20000 | 15000   | Sorting: 20,000 nodes, 2,000/s",
         "20000 | 7470000 | Sorting: 20,000 of 7,470,000 nodes, 2,000/s, 1:02:05 left"

@@ -75,7 +75,10 @@ public final class Container implements AutoCloseable {
   public void start(StoreLocation store) throws BundleException, IOException, InterruptedException {
     // Felix's threads inherit this, and JAAS, Lucene and Tika look for classes through it.
     Thread.currentThread().setContextClassLoader(ClassLoader.getPlatformClassLoader());
+    // The console shows system properties, and this one repeats --store with its password.
+    System.clearProperty("sun.java.command");
     framework.start();
+    HiddenComponentReport.install(context());
     for (int level = Distribution.FIRST_LEVEL; level <= Distribution.LAST_LEVEL; level++) {
       for (Path jar : distribution.bundlesAt(level)) {
         install(jar).adapt(BundleStartLevel.class).setStartLevel(level);
