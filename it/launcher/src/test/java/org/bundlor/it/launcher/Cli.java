@@ -1,0 +1,127 @@
+package org.bundlor.it.launcher;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Runs {@code ./bundlor} as a real process.
+ *
+ * @param directory the working directory
+ * @param store the value of {@code BUNDLOR_STORE}, or null
+ */
+record Cli(Path directory, String store) {
+  static final Path PROJECT = Path.of("../..").toAbsolutePath().normalize();
+  static final Duration PATIENCE = Duration.ofMinutes(3);
+
+  record Result(int status, String out, String err) {
+    /** The lines of stdout, of a command that must have succeeded. */
+    List<String> lines() {
+      assertThat(status).as(err).isZero();
+      return out.lines().toList();
+    }
+
+    /** Asserts that the command ended with one message, no stack trace and no results. */
+    void assertFailure(int expectedStatus, String... words) {
+      assertThat(status).as(err).isEqualTo(expectedStatus);
+      assertThat(err.lines().filter(line -> line.startsWith("bundlor: ")))
+          .as(err)
+          .singleElement()
+          .asString()
+          .contains(words);
+      assertThat(err).doesNotContain("Exception", "\tat ");
+      assertThat(out).isEmpty();
+    }
+  }
+
+  record Running(Process process, Path outFile, Path errFile) implements AutoCloseable {
+    String out() {
+      return read(outFile);
+    }
+
+    String err() {
+      return read(errFile);
+    }
+
+    void awaitOutput(String text) {
+      await().atMost(PATIENCE).until(() -> (out() + err()).contains(text) || !process.isAlive());
+      assertThat(out() + err()).contains(text);
+    }
+
+    Result finish() {
+      int status =
+          process.onExit().orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS).join().exitValue();
+      return new Result(status, out(), err());
+    }
+
+    /** Sends SIGTERM, which the JVM treats like Ctrl-C. */
+    Result interrupt() {
+      process.destroy();
+      return finish();
+    }
+
+    @Override
+    public void close() {
+      process.destroyForcibly().onExit().join();
+    }
+  }
+
+  Result run(String... arguments) {
+    return runAfter("", arguments);
+  }
+
+  /** Runs it in a shell that has first run {@code setUp}. */
+  Result runAfter(String setUp, String... arguments) {
+    try (Running running = startAfter(setUp, arguments)) {
+      return running.finish();
+    }
+  }
+
+  Running start(String... arguments) {
+    return startAfter("", arguments);
+  }
+
+  List<String> search(String word) {
+    return run("query", "SELECT * FROM [nt:file] WHERE CONTAINS(*, '" + word + "')").lines();
+  }
+
+  /** Writes a file below the working directory. */
+  Path write(String file, String text) throws IOException {
+    Path path = directory.resolve(file);
+    Files.createDirectories(path.getParent());
+    return Files.writeString(path, text);
+  }
+
+  private Running startAfter(String setUp, String... arguments) {
+    List<String> command = new ArrayList<>(List.of("bash", "-c", setUp + "\nexec \"$0\" \"$@\""));
+    command.add(PROJECT.resolve("bundlor").toString());
+    command.addAll(List.of(arguments));
+    try {
+      Path out = Files.createTempFile(directory, "out", ".txt");
+      Path err = Files.createTempFile(directory, "err", ".txt");
+      var builder = new ProcessBuilder(command).directory(directory.toFile());
+      builder.environment().put("JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
+      builder.environment().compute("BUNDLOR_STORE", (name, inherited) -> store);
+      builder.redirectOutput(out.toFile()).redirectError(err.toFile());
+      return new Running(builder.start(), out, err);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static String read(Path file) {
+    try {
+      return Files.readString(file);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

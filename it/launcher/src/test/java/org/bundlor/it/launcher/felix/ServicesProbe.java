@@ -1,0 +1,206 @@
+package org.bundlor.it.launcher.felix;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertFalse;
+import static org.junit.Assert.assertNotNull;
+import static org.junit.Assert.assertThrows;
+import static org.junit.Assert.assertTrue;
+
+import java.io.ByteArrayInputStream;
+import java.security.PrivilegedExceptionAction;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import javax.inject.Inject;
+import javax.jcr.LoginException;
+import javax.jcr.Node;
+import javax.jcr.Repository;
+import javax.jcr.Session;
+import javax.jcr.SimpleCredentials;
+import javax.jcr.nodetype.ConstraintViolationException;
+import javax.jcr.query.Query;
+import javax.security.auth.Subject;
+import org.apache.jackrabbit.api.JackrabbitSession;
+import org.apache.jackrabbit.api.security.user.User;
+import org.apache.jackrabbit.commons.JcrUtils;
+import org.apache.jackrabbit.oak.spi.security.authentication.SystemSubject;
+import org.apache.jackrabbit.oak.spi.state.NodeStore;
+import org.bundlor.api.Progress;
+import org.bundlor.api.bundling.BundlingRules;
+import org.bundlor.api.export.DocumentSource;
+import org.bundlor.api.export.Exporter;
+import org.bundlor.api.index.Indexer;
+import org.bundlor.api.index.ReindexReport;
+import org.bundlor.api.index.ReindexRequest;
+import org.bundlor.api.index.Reindexer;
+import org.bundlor.api.prefetch.BlobPrefetcher;
+import org.bundlor.api.store.DocumentStore;
+import org.bundlor.api.store.Table;
+import org.bundlor.format.Ids;
+import org.junit.After;
+import org.junit.Before;
+import org.junit.Test;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.FrameworkUtil;
+import org.osgi.service.cm.Configuration;
+import org.osgi.service.cm.ConfigurationAdmin;
+
+/** What must hold inside Felix on either back end. */
+public abstract class ServicesProbe {
+  @Inject BundleContext context;
+  Session admin;
+
+  @Before
+  public void logInAsAdministrator() throws Exception {
+    Repository repository = service(Repository.class);
+    assertThrows(LoginException.class, () -> repository.login(adminWith("admin"), null));
+    var system =
+        (JackrabbitSession)
+            Subject.doAs(
+                SystemSubject.INSTANCE,
+                (PrivilegedExceptionAction<Session>) () -> repository.login(null, null));
+    system.getUserManager().getAuthorizable("admin", User.class).changePassword("for tests");
+    system.save();
+    system.logout();
+    admin = repository.login(adminWith("for tests"), null);
+  }
+
+  @After
+  public void logOut() {
+    admin.logout();
+  }
+
+  @Test
+  public void eachPartIsAServiceOfItsOwnBundle() throws Exception {
+    for (Class<?> type :
+        List.of(DocumentSource.class, Exporter.class, Reindexer.class, DocumentStore.class)) {
+      assertNotNull(service(type));
+    }
+    assertEquals("org.bundlor.impl", publisherOf(NodeStore.class).getSymbolicName());
+    List<Bundle> publishers =
+        List.of(
+            publisherOf(NodeStore.class),
+            publisherOf(BundlingRules.class),
+            publisherOf(DocumentSource.class),
+            publisherOf(BlobPrefetcher.class),
+            publisherOf(Indexer.class));
+    assertEquals(publishers, publishers.stream().distinct().toList());
+    assertEquals(
+        List.of(),
+        Arrays.stream(context.getBundles()).filter(b -> b.getState() != Bundle.ACTIVE).toList());
+  }
+
+  @Test
+  public void rulesChangeThroughEachSourceWithoutARestart() throws Exception {
+    assertEquals(List.of(), bundledChildrenOfANewNode());
+    Node oak = rule("/jcr:system/rep:documentStore/bundlor", "a");
+    assertEquals(List.of("a"), bundledChildrenOfANewNode());
+    Node documentstore = rule("/jcr:system/documentstore/bundlor", "b");
+    assertEquals(List.of("b"), bundledChildrenOfANewNode());
+
+    Configuration configured =
+        service(ConfigurationAdmin.class)
+            .createFactoryConfiguration("org.bundlor.BundlingRule", "?");
+    configured.update(
+        FrameworkUtil.asDictionary(Map.of("nodeType", "mix:title", "pattern", new String[] {"c"})));
+    eventually(() -> bundledChildrenOfANewNode().equals(List.of("c")));
+    configured.delete();
+    eventually(() -> bundledChildrenOfANewNode().equals(List.of("b")));
+
+    documentstore.setProperty("pattern", new String[] {"a", "c"});
+    admin.save();
+    assertEquals(List.of("a", "c"), bundledChildrenOfANewNode());
+    documentstore.setProperty("pattern", new String[] {"a/**/b"});
+    String refusal = assertThrows(ConstraintViolationException.class, admin::save).getMessage();
+    assertTrue(refusal, refusal.contains("must come last"));
+    admin.refresh(false);
+
+    documentstore.remove();
+    oak.remove();
+    admin.save();
+  }
+
+  @Test
+  public void aNewRepositoryBundlesFilesAndReindexesThemWithPrefetch() throws Exception {
+    String file = addFile("kingfisher");
+    assertFalse(hasDocument(file + "/jcr:content"));
+
+    ReindexReport report = reindex();
+    assertNotNull(report.install());
+    assertTrue(report.build().prefetch().fetched() > 0);
+    Query query =
+        admin
+            .getWorkspace()
+            .getQueryManager()
+            .createQuery("SELECT * FROM [nt:file] WHERE CONTAINS(*, 'kingfisher')", Query.JCR_SQL2);
+    eventually(() -> query.execute().getNodes().hasNext());
+    assertEquals(file, query.execute().getNodes().nextNode().getPath());
+  }
+
+  ReindexReport reindex() throws Exception {
+    return service(Reindexer.class).reindex(ReindexRequest.of("/oak:index/files"), Progress.NONE);
+  }
+
+  /** Adds a file that is too long to be inlined, and returns its path. */
+  String addFile(String word) throws Exception {
+    var text = new ByteArrayInputStream((word + " water".repeat(4000)).getBytes(UTF_8));
+    Node file = JcrUtils.putFile(admin.getRootNode(), "f" + UUID.randomUUID(), "text/plain", text);
+    admin.save();
+    return file.getPath();
+  }
+
+  boolean hasDocument(String path) {
+    var documents = context.getService(context.getServiceReference(DocumentStore.class));
+    return documents.find(Table.NODES, Ids.of(path)) != null;
+  }
+
+  <T> T service(Class<T> type) throws Exception {
+    publisherOf(type);
+    return context.getService(context.getServiceReference(type));
+  }
+
+  Bundle publisherOf(Class<?> type) throws Exception {
+    eventually(type.getName(), () -> context.getServiceReference(type) != null);
+    return context.getServiceReference(type).getBundle();
+  }
+
+  static void eventually(Callable<Boolean> condition) throws Exception {
+    eventually("the condition", condition);
+  }
+
+  private static void eventually(String what, Callable<Boolean> condition) throws Exception {
+    Instant deadline = Instant.now().plusSeconds(90);
+    while (!condition.call()) {
+      assertTrue("Gave up waiting for " + what, Instant.now().isBefore(deadline));
+      Thread.sleep(100);
+    }
+  }
+
+  private Node rule(String location, String... pattern) throws Exception {
+    Node rule = JcrUtils.getOrCreateByPath(location, "nt:unstructured", admin).addNode("mix:title");
+    rule.setProperty("pattern", pattern);
+    admin.save();
+    return rule;
+  }
+
+  private List<String> bundledChildrenOfANewNode() throws Exception {
+    Node node = admin.getRootNode().addNode("n" + UUID.randomUUID(), "nt:unstructured");
+    node.addMixin("mix:title");
+    node.addNode("a");
+    node.addNode("b");
+    node.addNode("c");
+    admin.save();
+    String path = node.getPath();
+    return Stream.of("a", "b", "c").filter(name -> !hasDocument(path + "/" + name)).toList();
+  }
+
+  private static SimpleCredentials adminWith(String password) {
+    return new SimpleCredentials("admin", password.toCharArray());
+  }
+}
