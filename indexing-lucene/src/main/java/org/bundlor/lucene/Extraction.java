@@ -77,7 +77,7 @@ final class Extraction implements AutoCloseable {
 
   static BundlorException unfetchable(String path, Exception cause) {
     return new BundlorException(
-        ("Cannot fetch the binary %s: %s. No index was changed. Check that the blob store is this"
+        ("Cannot fetch the binary %s: %s. The old index stays. Check that the blob store is this"
                 + " repository's and can be reached, then run the job again.")
             .formatted(path, ExceptionUtils.getRootCauseMessage(cause)),
         cause);
@@ -133,8 +133,7 @@ final class Extraction implements AutoCloseable {
       LinkageError missing = ExceptionUtils.throwableOfType(e, LinkageError.class);
       if (missing != null) {
         throw new BundlorException(
-            ("Cannot read %s, because the parser for %s is not installed properly: %s. No index"
-                    + " was changed. Repair Tika's class path, or turn that type off in the"
+            ("Cannot read %s, because the parser for %s is not installed properly: %s. The old index stays. Repair Tika's class path, or turn that type off in the"
                     + " index's Tika configuration.")
                 .formatted(path, settings.mimeType(), missing),
             e);
@@ -143,7 +142,7 @@ final class Extraction implements AutoCloseable {
       return new Outcome("", StringUtils.abbreviate(cause, 200));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new BundlorException("Indexing was interrupted. No index was changed.", e);
+      throw new BundlorException("Indexing was interrupted. The old index stays.", e);
     } finally {
       parsing.cancel(true);
     }
