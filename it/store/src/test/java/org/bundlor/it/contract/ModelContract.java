@@ -20,6 +20,8 @@ import org.bundlor.format.IdRange;
 import org.bundlor.format.JournalEntry;
 import org.bundlor.format.Write;
 import org.bundlor.impl.BundlorNodeStore;
+import org.bundlor.impl.check.StoreCheck;
+import org.bundlor.impl.gc.RevisionCollector;
 import org.bundlor.testing.OakStores;
 import org.bundlor.testing.Trees;
 import org.junit.jupiter.api.AfterEach;
@@ -39,6 +41,7 @@ abstract class ModelContract {
   private final NodeStore model = new MemoryNodeStore();
   private final List<BundlorNodeStore> members = new ArrayList<>();
   private final List<Saved> saved = new ArrayList<>();
+  private long collected;
   private Backend backend;
   private BundlorNodeStore store;
 
@@ -69,7 +72,7 @@ abstract class ModelContract {
         case 3 -> releaseOne(random);
         case 4, 5, 6 -> turnTo(members.get(random.nextInt(members.size())));
         case 7 -> restart(random);
-        case 8 -> collect();
+        case 8 -> collect(random);
         case 9 -> Trees.assertSame(model.getRoot(), store.getRoot());
         default -> {}
       }
@@ -81,6 +84,8 @@ abstract class ModelContract {
         .anyMatch(document -> document.has(Fields.PATTERN))
         .anyMatch(document -> document.has(Fields.PATH));
 
+    assertThat(collected).isPositive();
+    assertThat(new StoreCheck(backend.documents, backend.blobs).run(Progress.NONE).faults()).isEmpty();
     assertColdReadersAgree();
     dropJournal();
     assertColdReadersAgree();
@@ -134,8 +139,18 @@ abstract class ModelContract {
     members.add(store);
   }
 
-  private void collect() {
-    // COLLECT
+  /** Collects at once, which only a lone member may, with the checkpoints as its only limit. */
+  private void collect(Random random) {
+    while (random.nextBoolean() && !saved.isEmpty()) {
+      store.release(saved.remove(0).checkpoint());
+    }
+    List<BundlorNodeStore> others = members.stream().filter(member -> member != store).toList();
+    others.forEach(BundlorNodeStore::close);
+    members.removeAll(others);
+    store.publish();
+    RevisionCollector collector = new RevisionCollector(backend.documents, Duration.ZERO);
+    collected += collector.collect(Duration.ZERO, false, Progress.NONE).documents();
+    others.forEach(stopped -> members.add(join(random)));
   }
 
   private void assertColdReadersAgree() {
