@@ -35,6 +35,7 @@
       <groupId>org.bundlor</groupId>
       <artifactId>it-oak-export</artifactId>
       <version>${project.version}</version>
+      <type>pom</type>
       <scope>provided</scope>
       <exclusions>
         <exclusion>
@@ -48,6 +49,7 @@
       <groupId>org.bundlor</groupId>
       <artifactId>launcher</artifactId>
       <version>${project.version}</version>
+      <type>pom</type>
       <scope>provided</scope>
       <exclusions>
         <exclusion>

@@ -43,6 +43,7 @@
       <groupId>org.bundlor</groupId>
       <artifactId>it-oak-export</artifactId>
       <version>${project.version}</version>
+      <type>pom</type>
       <scope>test</scope>
       <exclusions>
         <exclusion>
@@ -56,6 +57,7 @@
       <groupId>org.bundlor</groupId>
       <artifactId>launcher</artifactId>
       <version>${project.version}</version>
+      <type>pom</type>
       <scope>test</scope>
       <exclusions>
         <exclusion>
@@ -63,6 +65,11 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.bundlor</groupId>
+      <artifactId>bundlor-rules</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

@@ -25,6 +25,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class ResumingScan implements Download.Scan {
   private static final long BATCH_BYTES = 4 << 20;
+
+  /** So that even a small partition's download and transform overlap. */
+  private static final int MIN_BATCHES = 4;
+
   private static final int MIN_BATCH = 16;
   private static final int MAX_BATCH = 20_000;
   private static final int BATCH_WITHOUT_ESTIMATE = 2000;
@@ -121,7 +125,8 @@ final class ResumingScan implements Download.Scan {
     if (partition.estimatedBytes() == 0) {
       return BATCH_WITHOUT_ESTIMATE;
     }
-    long documents = BATCH_BYTES * partition.estimatedDocuments() / partition.estimatedBytes();
+    long batches = Math.max(MIN_BATCHES, partition.estimatedBytes() / BATCH_BYTES);
+    long documents = partition.estimatedDocuments() / batches;
     return (int) Math.max(MIN_BATCH, Math.min(MAX_BATCH, documents));
   }
 

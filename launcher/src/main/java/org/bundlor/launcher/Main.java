@@ -26,6 +26,7 @@ import picocli.CommandLine.ParameterException;
       StartCommand.class,
       ImportCommand.class,
       ReindexCommand.class,
+      ExportCommand.class,
       QueryCommand.class,
       InspectCommand.class,
       RulesCommand.class,

@@ -10,6 +10,8 @@ import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import org.bundlor.api.BundlorException;
+import org.bundlor.api.export.BulkStore;
+import org.bundlor.api.export.Selection;
 import org.bundlor.api.store.DocumentStore;
 import org.bundlor.api.store.StoreException;
 import org.bundlor.api.store.Table;
@@ -20,7 +22,7 @@ import org.bundlor.format.Write;
 import org.jspecify.annotations.Nullable;
 
 /** A repository's documents in a local directory, for one process at a time. */
-public final class EmbeddedDocumentStore implements DocumentStore {
+public final class EmbeddedDocumentStore implements DocumentStore, BulkStore {
   private static final String FILE_NAME = "documents.mv";
   private static final int SCAN_PAGE_BYTES = 1024 * 1024;
 
@@ -93,6 +95,16 @@ public final class EmbeddedDocumentStore implements DocumentStore {
   @Override
   public List<Document> query(Table table, IdRange range, int limit) {
     return access.read(file -> file.query(table, range, limit, Long.MAX_VALUE));
+  }
+
+  @Override
+  public List<Document> readNodes(IdRange range, int maxBytes) {
+    return access.read(file -> file.query(Table.NODES, range, Integer.MAX_VALUE, maxBytes));
+  }
+
+  @Override
+  public List<Selection.Sample> sampleNodes(int stride) {
+    return access.read(file -> file.sample(Table.NODES, stride));
   }
 
   @Override

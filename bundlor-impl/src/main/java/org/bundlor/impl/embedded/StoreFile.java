@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import org.bundlor.api.export.Selection;
 import org.bundlor.api.store.Table;
 import org.bundlor.format.Document;
 import org.bundlor.format.IdRange;
@@ -98,6 +99,24 @@ final class StoreFile {
         });
   }
 
+  /** Every so many documents. Pages know their counts, so those between are not read. */
+  List<Selection.Sample> sample(Table table, int stride) {
+    return read(
+        root -> {
+          var samples = new ArrayList<Selection.Sample>();
+          long end = -map.getKeyIndex(key(table, IdRange.ALL.before())) - 1;
+          for (long at = -map.getKeyIndex(key(table, "")) - 1; at < end; at += stride) {
+            byte[] key = map.getKey(at);
+            byte[] bson = key == null ? null : map.get(root.root, key);
+            if (bson != null) {
+              String id = Document.of(bson).id();
+              samples.add(new Selection.Sample(id, stride, (long) stride * bson.length));
+            }
+          }
+          return samples;
+        });
+  }
+
   /** For the writing thread: the document with its changes so far. */
   @Nullable Document latest(Table table, String id) {
     byte[] bson = map.get(key(table, id));
@@ -131,7 +150,7 @@ final class StoreFile {
     store.closeImmediately();
   }
 
-  private List<Document> read(Function<RootReference<byte[], byte[]>, List<Document>> reader) {
+  private <T> T read(Function<RootReference<byte[], byte[]>, T> reader) {
     MVStore.TxCounter pin = store.registerVersionUsage();
     try {
       return reader.apply(synced);

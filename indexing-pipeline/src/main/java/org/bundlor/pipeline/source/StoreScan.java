@@ -4,6 +4,8 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.stream.Stream;
+import org.bundlor.api.export.BulkStore;
 import org.bundlor.api.export.Download;
 import org.bundlor.api.export.Partition;
 import org.bundlor.api.store.DocumentStore;
@@ -16,13 +18,12 @@ import org.jspecify.annotations.Nullable;
 final class StoreScan implements Download.Scan {
   private static final int BATCH_BYTES = 2 << 20;
 
-  /** A store limits a page by count alone, and any document may be huge. */
-  private static final int MAX_PAGE = 16;
+  /** For reads that are limited by count alone, although any document may be huge. */
+  private static final int PAGE = 64;
 
   private final DocumentStore store;
   private final Deque<String> ids = new ArrayDeque<>();
   private final Deque<IdRange> ranges = new ArrayDeque<>();
-  private int pageSize = 1;
 
   StoreScan(DocumentStore store, Partition partition) {
     this.store = store;
@@ -40,24 +41,26 @@ final class StoreScan implements Download.Scan {
     List<byte[]> documents = new ArrayList<>();
     int bytes = 0;
     while (bytes < BATCH_BYTES && !(ids.isEmpty() && ranges.isEmpty())) {
-      int pageStart = bytes;
       for (Document document : nextPage()) {
         documents.add(document.bytes());
         bytes += document.size();
       }
-      pageSize = bytes - pageStart > BATCH_BYTES ? 1 : Math.min(2 * pageSize, MAX_PAGE);
     }
     return documents.isEmpty() ? null : new Download.Batch(documents, 0);
   }
 
   private List<Document> nextPage() {
     if (!ids.isEmpty()) {
-      return store.find(Table.NODES, List.of(ids.remove()));
+      List<String> next = Stream.generate(ids::remove).limit(Math.min(PAGE, ids.size())).toList();
+      return store.find(Table.NODES, next);
     }
     IdRange range = ranges.remove();
-    List<Document> page = store.query(Table.NODES, range, pageSize);
-    if (page.size() == pageSize) {
-      ranges.addFirst(range.resumeAfter(page.get(pageSize - 1).id()));
+    List<Document> page =
+        store instanceof BulkStore bulk
+            ? bulk.readNodes(range, BATCH_BYTES)
+            : store.query(Table.NODES, range, PAGE);
+    if (!page.isEmpty()) {
+      ranges.addFirst(range.resumeAfter(page.get(page.size() - 1).id()));
     }
     return page;
   }

@@ -1,13 +1,12 @@
 package org.bundlor.pipeline.source;
 
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import org.bundlor.api.BundlorException;
 import org.bundlor.api.Progress;
+import org.bundlor.api.export.BulkStore;
 import org.bundlor.api.export.DocumentSource;
 import org.bundlor.api.export.Download;
-import org.bundlor.api.export.IdSampler;
 import org.bundlor.api.export.Partition;
 import org.bundlor.api.export.Plan;
 import org.bundlor.api.export.Selection;
@@ -42,21 +41,11 @@ public final class StoreSource implements DocumentSource {
       List<Integer> depths =
           Selection.depths(
               range -> query(Table.NODES, range, 1).stream().findAny().map(Document::id));
-      return new Selection(scope).partitions(depths, samples(partitionBytes), partitionBytes);
-    }
-
-    private List<Selection.Sample> samples(long partitionBytes) {
-      List<Selection.Sample> samples = new ArrayList<>();
-      if (store instanceof IdSampler sampler) {
-        int stride = Selection.sampleStride(partitionBytes);
-        for (String id : sampler.sampleNodeIds(stride)) {
-          Document document = store.find(Table.NODES, id);
-          if (document != null) {
-            samples.add(new Selection.Sample(id, stride, (long) stride * document.size()));
-          }
-        }
-      }
-      return samples;
+      List<Selection.Sample> samples =
+          store instanceof BulkStore bulk
+              ? bulk.sampleNodes(Selection.sampleStride(partitionBytes))
+              : List.of();
+      return new Selection(scope).partitions(depths, samples, partitionBytes);
     }
 
     @Override
