@@ -15,6 +15,9 @@ import picocli.CommandLine.Parameters;
     name = "query",
     description = "Prints the path of each result of a query, in result order.")
 final class QueryCommand extends StoreCommand {
+  /** What a plan says of a traversal that stands in for a missing index. */
+  private static final String UNANSWERABLE = "estimatedEntries: Infinity";
+
   @Parameters(
       paramLabel = "SQL2",
       description = "Such as \"SELECT * FROM [nt:file] WHERE CONTAINS(*, 'word')\".")
@@ -28,19 +31,36 @@ final class QueryCommand extends StoreCommand {
   @Override
   void run(Wiring wiring, PrintWriter out) throws RepositoryException {
     Session session = wiring.session();
-    QueryResult result;
+    if (statement.matches("(?is)\\s*explain\\s.*")) {
+      out.println(plan(session, statement));
+      return;
+    }
+    QueryResult result = execute(session, statement);
+    RowIterator rows = result.getRows();
+    // Oak answers with no rows, as if nothing matched.
+    if (!rows.hasNext() && plan(session, "EXPLAIN " + statement).contains(UNANSWERABLE)) {
+      throw new BundlorException(
+          "No index of this repository can answer this full-text query. Ask for a node type that"
+              + " one covers, such as nt:file, or add one with 'bundlor reindex --definitions'.");
+    }
+    String selector = result.getSelectorNames()[0];
+    while (rows.hasNext()) {
+      out.println(rows.nextRow().getPath(selector));
+      wiring.progress().advance(1);
+    }
+  }
+
+  private static String plan(Session session, String explain) throws RepositoryException {
+    return execute(session, explain).getRows().nextRow().getValue("plan").getString();
+  }
+
+  private static QueryResult execute(Session session, String sql) throws RepositoryException {
     try {
-      result =
-          session.getWorkspace().getQueryManager().createQuery(statement, Query.JCR_SQL2).execute();
+      return session.getWorkspace().getQueryManager().createQuery(sql, Query.JCR_SQL2).execute();
     } catch (InvalidQueryException e) {
       throw new BundlorException(
           "This is not a valid JCR-SQL2 query. "
               + String.valueOf(e.getMessage()).replace("java.text.ParseException: ", ""));
-    }
-    String selector = result.getSelectorNames()[0];
-    for (RowIterator rows = result.getRows(); rows.hasNext(); ) {
-      out.println(rows.nextRow().getPath(selector));
-      wiring.progress().advance(1);
     }
   }
 }

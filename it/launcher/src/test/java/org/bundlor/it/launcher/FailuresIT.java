@@ -121,6 +121,8 @@ class FailuresIT {
     cli.run("import", "missing", "--to", "/docs").assertFailure(1, "missing is not a folder");
     cli.run("inspect", "/missing").assertFailure(1, "/missing");
     cli.run("query", "--blobs", "binaries", "SELEKT").assertFailure(1, "not a valid");
+    cli.run("query", "--blobs", "binaries", "SELECT * FROM [nt:folder] WHERE CONTAINS(*, 'x')")
+        .assertFailure(1, "No index");
     var misplaced = cli.run("rules", login("127.0.0.1"));
     misplaced.assertFailure(2, "Unmatched argument");
     assertThat(misplaced.err()).doesNotContain(SECRET);
