@@ -139,12 +139,13 @@ public final class Demo implements Consumer<Consumer<String>> {
     out.accept("   " + statement);
     // Oak opens an installed index in the background.
     Instant deadline = Instant.now().plus(INDEX_OPENING);
-    List<String> hits;
-    while ((hits = paths(session, statement)).isEmpty()) {
+    List<String> hits = paths(session, statement);
+    while (hits.isEmpty()) {
       if (Instant.now().isAfter(deadline)) {
         throw new BundlorException("The demo failed: the new index gives no hits.");
       }
       Thread.sleep(100);
+      hits = paths(session, statement);
     }
     hits.stream().limit(HITS_SHOWN).forEach(path -> out.accept("     " + path));
     out.accept("     (%d hits in all)".formatted(hits.size()));

@@ -79,7 +79,7 @@ final class CheckpointCommand {
       String checkpoint = name.strip();
       for (PropertyState lane : wiring.reader().getRoot().getChildNode(":async").getProperties()) {
         if (!force
-            && lane.getType() == Type.STRING
+            && lane.getType().equals(Type.STRING)
             && lane.getValue(Type.STRING).equals(checkpoint)) {
           throw new BundlorException(
               ("The indexing lane %s stands on the checkpoint %s, and without it would index the"

@@ -46,6 +46,8 @@ public final class FileImporter {
   }
 
   /**
+   * Copies the tree and saves.
+   *
    * @param target an absolute path; folders are made for what is missing of it
    */
   public static Result copy(SourceTree source, Session session, String target, Progress progress)

@@ -1,6 +1,7 @@
 package org.bundlor.launcher.felix;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.util.Base64;
@@ -27,7 +28,7 @@ public final class WebConsole {
    */
   public static WebConsole onFreePort(int port) {
     try (var probe = new ServerSocket()) {
-      probe.bind(new InetSocketAddress(HOST, port));
+      probe.bind(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), port));
       return new WebConsole(probe.getLocalPort());
     } catch (IOException e) {
       throw new BundlorException(
