@@ -10,19 +10,16 @@ import java.util.Set;
 import org.apache.commons.io.file.PathUtils;
 import org.apache.jackrabbit.oak.spi.blob.BlobStore;
 import org.bundlor.api.Progress;
-import org.bundlor.api.export.DocumentSource;
 import org.bundlor.api.index.InstallReport;
 import org.bundlor.api.index.ReindexReport;
 import org.bundlor.api.index.ReindexRequest;
 import org.bundlor.api.prefetch.BlobPrefetcher;
 import org.bundlor.api.prefetch.PrefetchReport;
-import org.bundlor.download.MongoDownloader;
 import org.bundlor.impl.BundlorNodeStore;
 import org.bundlor.lucene.InstallTarget;
 import org.bundlor.lucene.LuceneIndexer;
-import org.bundlor.pipeline.export.PipelinedExporter;
+import org.bundlor.pipeline.export.ExportSettings;
 import org.bundlor.pipeline.reindex.ReindexJob;
-import org.bundlor.pipeline.source.StoreSource;
 import org.bundlor.prefetch.PrefetchSettings;
 import org.bundlor.prefetch.WindowedPrefetcher;
 import org.jspecify.annotations.Nullable;
@@ -114,15 +111,11 @@ final class ReindexCommand extends StoreCommand {
         noPrefetch ? Optional.empty() : Optional.of(new WindowedPrefetcher(blobs, settings));
     // Only the install joins the cluster, so a job that fails earlier leaves no trace in it.
     BundlorNodeStore reader = wiring.readerWithBinaries();
-    DocumentSource source =
-        wiring.location() instanceof StoreLocation.Mongo mongo
-            ? new MongoDownloader(mongo.uri())
-            : new StoreSource(wiring.documents());
     var job =
         new ReindexJob(
             reader,
             reader.storedCheckpoints(),
-            new PipelinedExporter(source, reader.storedCheckpoints()),
+            ExportCommand.exporter(wiring, ExportSettings.defaults()),
             new LuceneIndexer(reader, blobs, () -> target(wiring.writer())),
             () -> prefetcher,
             work);
