@@ -41,7 +41,8 @@ class CodecTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "\"", "\"secret", "[\"secret\"", "\"[0]:secret\"", "{}", "1 2", "null"})
+  @ValueSource(
+      strings = {"", "\"", "\"secret", "[\"secret\"", "\"[0]:secret\"", "{}", "1 2", "null"})
   void aMalformedValueIsNamedButNotQuoted(String text) {
     assertThatThrownBy(() -> Values.decode("title", text, StringBasedBlob::new))
         .isInstanceOf(FormatException.class)
@@ -78,14 +79,17 @@ class CodecTest {
       assertThat(Revision.parse(probe.toString())).isEqualTo(probe);
       assertThat(vector.covers(probe))
           .isEqualTo(
-              added.stream().anyMatch(r -> r.clusterId() == probe.clusterId() && !probe.isAfter(r)));
+              added.stream()
+                  .anyMatch(r -> r.clusterId() == probe.clusterId() && !probe.isAfter(r)));
     }
   }
 
   @Test
   void revisionsSortByNumberAndNotByText() {
     List<Revision> sorted =
-        Stream.of("rf-0-1", "r10-0-2", "r10-0-a", "r10-f-1", "r10-10-1").map(Revision::parse).toList();
+        Stream.of("rf-0-1", "r10-0-2", "r10-0-a", "r10-f-1", "r10-10-1")
+            .map(Revision::parse)
+            .toList();
     assertThat(new TreeSet<>(sorted)).containsExactlyElementsOf(sorted);
     assertThat(JournalEntry.id(new Revision(0x1a2d7874b6bL, 1, 26)))
         .isEqualTo("26-000001a2d7874b6b-00000001");

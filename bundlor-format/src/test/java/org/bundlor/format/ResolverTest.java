@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
@@ -119,7 +120,7 @@ class ResolverTest {
   }
 
   /** Writes the changes under the root as commit root, each member's superseded ones split off. */
-  private Document store(TreeMap<Revision, Change> changes, boolean split) {
+  private Document store(NavigableMap<Revision, Change> changes, boolean split) {
     Write main = created();
     Write root = Write.insert(Ids.ROOT);
     Map<Integer, List<Revision>> moved = new HashMap<>();
@@ -172,7 +173,8 @@ class ResolverTest {
     return vector;
   }
 
-  private static Map<String, String> expected(TreeMap<Revision, Change> changes, RevisionVector at) {
+  private static Map<String, String> expected(
+      NavigableMap<Revision, Change> changes, RevisionVector at) {
     Map<String, String> values = new HashMap<>();
     for (Change change : changes.values()) {
       if (change.visibleFrom() != null && at.covers(change.visibleFrom())) {

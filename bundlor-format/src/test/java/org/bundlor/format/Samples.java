@@ -8,8 +8,25 @@ import java.util.stream.LongStream;
 final class Samples {
   private static final List<String> PIECES =
       List.of(
-          "a", "d", "_", "$", ".", "\\", ":", "\"", "\n", "\u0001", "é", "😀", "nam:", "str:",
-          ":blobId:", "[0]:", "Long", " ", "1");
+          "a",
+          "d",
+          "_",
+          "$",
+          ".",
+          "\\",
+          ":",
+          "\"",
+          "\n",
+          "\u0001",
+          "é",
+          "😀",
+          "nam:",
+          "str:",
+          ":blobId:",
+          "[0]:",
+          "Long",
+          " ",
+          "1");
 
   private Samples() {}
 

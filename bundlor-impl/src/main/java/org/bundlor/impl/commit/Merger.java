@@ -102,8 +102,8 @@ public final class Merger {
       throws CommitFailedException {
     // A hook that merges another builder holds the shared lock, which cannot be upgraded.
     Lock turn = alone && turns.getReadHoldCount() == 0 ? turns.writeLock() : turns.readLock();
-    turn.lock();
     NodeState state = null;
+    turn.lock();
     try {
       writer.lease().check();
       StoredState head = writer.head().root();

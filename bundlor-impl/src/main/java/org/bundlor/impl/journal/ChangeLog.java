@@ -46,7 +46,8 @@ public final class ChangeLog {
   private final Cache<Pair, Changes> recent;
 
   /** Serves a diff whose paths are more than the cache would keep. */
-  private volatile SoftReference<Map.@Nullable Entry<Pair, Changes>> largest = new SoftReference<>(null);
+  private volatile SoftReference<Map.@Nullable Entry<Pair, Changes>> largest =
+      new SoftReference<>(null);
 
   public ChangeLog(DocumentStore store, long maxBytes) {
     this.store = store;

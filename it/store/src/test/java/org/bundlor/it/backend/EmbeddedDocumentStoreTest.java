@@ -1,7 +1,5 @@
 package org.bundlor.it.backend;
 
-import org.bundlor.format.IdRange;
-import java.nio.file.StandardCopyOption;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.bundlor.api.store.Table.NODES;
@@ -10,9 +8,11 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.Random;
 import org.bundlor.api.BundlorException;
 import org.bundlor.api.store.DocumentStore;
+import org.bundlor.format.IdRange;
 import org.bundlor.format.Write;
 import org.bundlor.impl.embedded.EmbeddedDocumentStore;
 import org.bundlor.impl.embedded.FileBlobStores;

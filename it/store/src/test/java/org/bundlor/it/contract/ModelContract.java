@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.LongStream;
 import org.apache.jackrabbit.oak.plugins.document.DocumentNodeStore;
 import org.apache.jackrabbit.oak.plugins.memory.MemoryNodeStore;
 import org.apache.jackrabbit.oak.spi.state.NodeBuilder;
@@ -27,7 +28,6 @@ import org.bundlor.testing.Trees;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import java.util.stream.LongStream;
 
 /**
  * Random histories give the same trees and diffs as Oak's in-memory store. On MongoDB two members
@@ -85,7 +85,8 @@ abstract class ModelContract {
         .anyMatch(document -> document.has(Fields.PATH));
 
     assertThat(collected).isPositive();
-    assertThat(new StoreCheck(backend.documents, backend.blobs).run(Progress.NONE).faults()).isEmpty();
+    assertThat(new StoreCheck(backend.documents, backend.blobs).run(Progress.NONE).faults())
+        .isEmpty();
     assertColdReadersAgree();
     dropJournal();
     assertColdReadersAgree();

@@ -129,7 +129,8 @@ abstract class NodeStoreContract {
           throw new CommitFailedException("Test", 7, "no");
         };
 
-    assertThatThrownBy(() -> store.merge(builder, veto, CommitInfo.EMPTY)).hasMessageEndingWith("no");
+    assertThatThrownBy(() -> store.merge(builder, veto, CommitInfo.EMPTY))
+        .hasMessageEndingWith("no");
     assertThat(store.getRoot().hasChildNode("a")).isFalse();
     assertThat(merge(builder).hasChildNode("a")).isTrue();
   }
@@ -206,7 +207,8 @@ abstract class NodeStoreContract {
       NodeBuilder builder = store.getRoot().builder();
       Trees.create(builder, parent + "/late");
 
-      assertThatThrownBy(() -> mergeOvertakenBy(builder, root -> Trees.create(root, parent).remove()))
+      assertThatThrownBy(
+              () -> mergeOvertakenBy(builder, root -> Trees.create(root, parent).remove()))
           .isInstanceOf(CommitFailedException.class);
       commit(store, root -> Trees.create(root, parent));
       assertThat(at(store.getRoot(), parent).getChildNodeNames()).isEmpty();
@@ -387,7 +389,9 @@ abstract class NodeStoreContract {
   void theLargestValueCanBeRewrittenAgainAndAgain() {
     for (char c = 'a'; c < 'e'; c++) {
       String value = String.valueOf(c).repeat(7_000_000);
-      assertThat(at(commit(store, root -> root.child("a").setProperty("v", value)), "/a").getString("v"))
+      assertThat(
+              at(commit(store, root -> root.child("a").setProperty("v", value)), "/a")
+                  .getString("v"))
           .isEqualTo(value);
     }
   }
@@ -398,7 +402,8 @@ abstract class NodeStoreContract {
     assertRefused(
         root -> {
           NodeBuilder file = file(root.child("folder"), "f");
-          IntStream.range(0, 20).forEach(i -> file.child("c" + i).setProperty("v", "x".repeat(1 << 20)));
+          IntStream.range(0, 20)
+              .forEach(i -> file.child("c" + i).setProperty("v", "x".repeat(1 << 20)));
         },
         "/folder/f",
         "It bundles [**]");
@@ -464,7 +469,9 @@ abstract class NodeStoreContract {
   private static void inParallel(int threads, IntConsumer work) throws Exception {
     ExecutorService pool = Executors.newFixedThreadPool(threads);
     List<Callable<Object>> tasks =
-        IntStream.range(0, threads).mapToObj(i -> Executors.callable(() -> work.accept(i))).toList();
+        IntStream.range(0, threads)
+            .mapToObj(i -> Executors.callable(() -> work.accept(i)))
+            .toList();
     try {
       for (Future<Object> done : pool.invokeAll(tasks)) {
         done.get();
