@@ -33,5 +33,15 @@
       <artifactId>bundlor-rules</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.jackrabbit</groupId>
+      <artifactId>oak-jcr</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bundlor</groupId>
+      <artifactId>indexing-pipeline</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>
