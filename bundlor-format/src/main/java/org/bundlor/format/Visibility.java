@@ -1,8 +1,10 @@
 package org.bundlor.format;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -14,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Visibility {
   private static final int FEW_CHANGES = 8;
+  private static final int FEW_FIELDS = 32;
 
   private final Document main;
   private final Snapshot snapshot;
@@ -23,6 +26,7 @@ final class Visibility {
   private final MapCursor cursor = new MapCursor();
   private final Map<Revision, Boolean> verdicts = new HashMap<>(4);
   private @Nullable Set<Revision> sweptOnTrunk;
+  private @Nullable IdentityHashMap<Document, Map<ByteBuffer, Integer>> fieldsOfSplits;
 
   private RevisionVector validFrom = RevisionVector.EMPTY;
   private final List<Revision> validUntil = new ArrayList<>(0);
@@ -103,10 +107,35 @@ final class Visibility {
         history,
         link -> (winner == null || link.high().isAfter(winner)) && isReached(link.low()),
         split -> {
-          improveFrom(
-              split, split.indexOf(main.buffer(), main.fieldStart(field) + 1, main.keyEnd(field)));
+          improveFrom(split, indexIn(split, field));
           return false;
         });
+  }
+
+  /** Where a split document has a field of the main one, or -1. */
+  private int indexIn(Document split, int field) {
+    if (split.fieldCount() <= FEW_FIELDS) {
+      return split.indexOf(main.buffer(), main.fieldStart(field) + 1, main.keyEnd(field));
+    }
+    if (fieldsOfSplits == null) {
+      fieldsOfSplits = new IdentityHashMap<>();
+    }
+    return fieldsOfSplits
+        .computeIfAbsent(split, Visibility::fieldsByKey)
+        .getOrDefault(keyOf(main, field), -1);
+  }
+
+  private static Map<ByteBuffer, Integer> fieldsByKey(Document document) {
+    Map<ByteBuffer, Integer> fields = new HashMap<>();
+    for (int field = 0; field < document.fieldCount(); field++) {
+      fields.put(keyOf(document, field), field);
+    }
+    return fields;
+  }
+
+  private static ByteBuffer keyOf(Document document, int field) {
+    int start = document.fieldStart(field) + 1;
+    return ByteBuffer.wrap(document.buffer(), start, document.keyEnd(field) - start);
   }
 
   /** Replaces the winner by the highest visible entry above it, if the map has one. */

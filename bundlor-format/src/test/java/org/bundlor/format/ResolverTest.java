@@ -73,6 +73,22 @@ class ResolverTest {
   }
 
   @Test
+  void aWideDocumentOfManyCommitsIsReadAtOldAndNewRevisions() {
+    TreeMap<Revision, Change> changes = new TreeMap<>();
+    for (int i = 1; i <= 150; i++) {
+      Revision revision = new Revision(i, 0, 1);
+      Revision visibleFrom = i % 10 == 0 ? new Revision(i + 20, 1, 1) : revision;
+      changes.put(revision, new Change("p" + i % 50, String.valueOf(i), visibleFrom));
+    }
+    Document document = store(changes, true);
+
+    for (Revision revision : changes.keySet()) {
+      RevisionVector at = RevisionVector.EMPTY.advance(revision);
+      assertThat(read(document, Snapshot.of(at), at)).isEqualTo(expected(changes, at));
+    }
+  }
+
+  @Test
   void aBundleKeepsSiblingsApartAndHidesMarkersAndStrays() {
     Write bundle = created();
     Map.of(
