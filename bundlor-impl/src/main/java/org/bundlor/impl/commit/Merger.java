@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class Merger {
   private static final int SHARED_ATTEMPTS = 2;
   private static final int MAX_ATTEMPTS = 20;
+  private static final int MAX_ATTEMPTS_FOR_HOOK = 5;
   private static final Duration MAX_WAIT_FOR_WINNER = Duration.ofMinutes(1);
   private static final int MAX_BACK_OFF_MILLIS = 1000;
 
@@ -63,6 +64,13 @@ public final class Merger {
         } catch (Conflict conflict) {
           if (attempt == MAX_ATTEMPTS || !awaitTurn(conflict.winner(), attempt)) {
             throw conflict;
+          }
+        } catch (CommitFailedException refusal) {
+          // As in Oak's document store, a hook can ask for another attempt by failing this way.
+          if (!refusal.isOfType(CommitFailedException.MERGE)
+              || attempt >= MAX_ATTEMPTS_FOR_HOOK
+              || !awaitTurn(null, attempt)) {
+            throw refusal;
           }
         }
       }
