@@ -75,6 +75,8 @@ public record Member(NodeStore store, Runnable closer) implements AutoCloseable 
                 builder
                     .setClusterId(id)
                     .setUpdateLimit(OAK_UPDATE_LIMIT)
+                    // After a conflict Oak can wait a minute for a commit that it has rolled back.
+                    .setSuspendTimeoutMillis(500)
                     .setAsyncDelay((int) syncInterval.toMillis()));
     return new Member(store, store::dispose);
   }
