@@ -1,6 +1,5 @@
 package org.bundlor.api.mongo;
 
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -17,9 +16,6 @@ import org.jspecify.annotations.Nullable;
  * password with an unescaped {@code /} or {@code @} is such a part.
  */
 public final class MongoUri {
-  /** How long to look for a server when opening, so that a wrong address fails quickly. */
-  public static final Duration FIRST_CONTACT = Duration.ofSeconds(5);
-
   private static final String LOGIN_PART = "(?:[^:@/?%]|%\\p{XDigit}{2})*+";
   private static final String HOST = "(?:[\\w.%-]+|\\[[\\w:.%]+])(?::\\d{1,5})?";
   private static final Pattern FORM =

@@ -25,13 +25,13 @@ final class Soak {
 
   /** Verifies the store after a fault, and counts the round. */
   void verify(String location, Ledger ledger) {
+    if (rounds > 0 && rounds % 20 == 0) {
+      report();
+    }
     Aftermath.verify(location, List.of(ledger));
     rounds++;
     acknowledged += ledger.acknowledged();
     failed += ledger.failures().size();
-    if (rounds % 20 == 0) {
-      report();
-    }
   }
 
   /** Prints the counts so far. */
