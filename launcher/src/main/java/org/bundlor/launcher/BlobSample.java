@@ -6,7 +6,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import org.apache.jackrabbit.oak.plugins.memory.StringBasedBlob;
 import org.apache.jackrabbit.oak.spi.blob.BlobStore;
 import org.bundlor.api.BundlorException;
 import org.bundlor.api.store.DocumentStore;
@@ -71,14 +70,8 @@ final class BlobSample {
   private void addFrom(Document document) {
     for (var values : document.changes().values()) {
       for (String text : values.values()) {
-        if (text != null && text.contains(":blobId:")) {
-          Values.decode(
-              "sample",
-              text,
-              id -> {
-                add(id, document.path());
-                return new StringBasedBlob(id);
-              });
+        if (text != null) {
+          Values.blobIds(text).forEach(id -> add(id, document.path()));
         }
       }
     }

@@ -31,6 +31,8 @@ import picocli.CommandLine.ParameterException;
       InspectCommand.class,
       RulesCommand.class,
       CheckpointCommand.class,
+      CheckCommand.class,
+      GcCommand.class,
       CommandLine.HelpCommand.class,
     })
 public final class Main {

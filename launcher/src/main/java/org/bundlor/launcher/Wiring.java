@@ -21,6 +21,7 @@ import org.bundlor.impl.StoreSettings;
 import org.bundlor.impl.checkpoint.StoredCheckpoints;
 import org.bundlor.impl.embedded.EmbeddedDocumentStore;
 import org.bundlor.impl.embedded.FileBlobStores;
+import org.bundlor.impl.gc.DataStoreShare;
 import org.bundlor.launcher.content.Home;
 import org.bundlor.launcher.content.NewRepository;
 import org.bundlor.launcher.content.PlainRepository;
@@ -139,6 +140,7 @@ final class Wiring implements AutoCloseable {
     progress.phase("Creating the repository", "", Progress.UNKNOWN);
     String password = home.adminPassword();
     NewRepository.create(writer(), password);
+    DataStoreShare.claim(writer(), blobs());
     progress.note("Created a repository. The password of admin is in " + home.passwordFile());
   }
 

@@ -5,7 +5,7 @@ import java.util.List;
 /**
  * What a check has read and found.
  *
- * @param binaries references to binaries, inlined ones too
+ * @param binaries references to binaries that were looked up, inlined ones too
  * @param faults the first {@link #MAX_LISTED} of {@code faultCount}
  */
 public record CheckReport(

@@ -14,6 +14,7 @@ import org.bundlor.api.store.Table;
 import org.bundlor.format.Document;
 import org.bundlor.format.IdRange;
 import org.bundlor.impl.cluster.Repositories;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Verifies a stored repository. It writes nothing and takes no lease, and may run beside members
@@ -31,14 +32,15 @@ public final class StoreCheck {
   private static final String OAK_COLLECTOR = "versionGC";
 
   private final DocumentStore store;
-  private final GarbageCollectableBlobStore blobs;
+  private final @Nullable GarbageCollectableBlobStore blobs;
 
-  public StoreCheck(DocumentStore store, BlobStore blobs) {
-    if (!(blobs instanceof GarbageCollectableBlobStore listable)) {
+  /** Without a blob store, binaries are not looked for. */
+  public StoreCheck(DocumentStore store, @Nullable BlobStore blobs) {
+    if (blobs != null && !(blobs instanceof GarbageCollectableBlobStore)) {
       throw new BundlorException("This kind of blob store cannot list its binaries: " + blobs);
     }
     this.store = store;
-    this.blobs = listable;
+    this.blobs = (GarbageCollectableBlobStore) blobs;
   }
 
   public CheckReport run(Progress progress) {
@@ -49,7 +51,7 @@ public final class StoreCheck {
   public CheckReport run(Progress progress, Consumer<Fault> listener) {
     Repositories.checkReadable(store);
     Tally tally = new Tally(listener);
-    try (BlobCheck binaries = new BlobCheck(blobs)) {
+    try (BlobCheck binaries = blobs == null ? null : new BlobCheck(blobs)) {
       progress.phase("Checking documents", "documents", Progress.UNKNOWN);
       IdRange rest = IdRange.ALL;
       for (int limit = FIRST_PAGE; ; ) {
@@ -57,7 +59,9 @@ public final class StoreCheck {
         List<Document> page = store.query(Table.NODES, rest, limit);
         for (Finding finding : confirmed(examine(moment, page))) {
           tally.add(finding);
-          binaries.add(finding);
+          if (binaries != null) {
+            binaries.add(finding);
+          }
         }
         progress.advance(page.size());
         if (page.size() < limit) {
@@ -67,13 +71,15 @@ public final class StoreCheck {
         long fitting = (long) PAGE_BYTES * limit / page.stream().mapToLong(Document::size).sum();
         limit = (int) Math.max(1, Math.min(fitting, Math.min(2L * limit, MAX_PAGE)));
       }
-      binaries.finish(this::reread, tally::add, progress);
+      if (binaries != null) {
+        binaries.finish(this::reread, tally::add, progress);
+      }
     } catch (RuntimeException e) {
       throw e;
     } catch (Exception e) {
       throw new BundlorException("Cannot compare the binaries with the blob store: " + e, e);
     }
-    return tally.report();
+    return tally.report(blobs != null);
   }
 
   /** A collection can remove a document between two reads, so each suspect gets a second look. */
@@ -136,8 +142,8 @@ public final class StoreCheck {
       listener.accept(fault);
     }
 
-    CheckReport report() {
-      return new CheckReport(documents, nodes, binaries, faults, listed);
+    CheckReport report(boolean withBinaries) {
+      return new CheckReport(documents, nodes, withBinaries ? binaries : 0, faults, listed);
     }
   }
 }

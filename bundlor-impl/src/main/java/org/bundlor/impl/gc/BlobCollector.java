@@ -52,6 +52,11 @@ public final class BlobCollector {
         });
   }
 
+  /** Refuses a data store that the repository is not registered in, as a collection would. */
+  public void requireOwnStore() {
+    DataStoreShare.of(documents, blobs);
+  }
+
   <T> T use(Duration olderThan, Progress progress, Use<T> use) {
     if (olderThan.isNegative()) {
       throw new IllegalArgumentException("The age must not be negative, but is " + olderThan);

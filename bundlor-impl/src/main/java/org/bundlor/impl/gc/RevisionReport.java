@@ -1,6 +1,7 @@
 package org.bundlor.impl.gc;
 
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,4 +18,19 @@ public record RevisionReport(
     long documents,
     long splitDocuments,
     long journalEntries,
-    long expiredCheckpoints) {}
+    long expiredCheckpoints) {
+  /** The report for people. */
+  public String describe(boolean dryRun) {
+    String counts =
+        ("%s %d documents of removed nodes, %d of old revisions, %d journal entries and %d expired"
+                + " checkpoints, sparing all since %s.")
+            .formatted(
+                dryRun ? "Would remove" : "Removed",
+                documents,
+                splitDocuments,
+                journalEntries,
+                expiredCheckpoints,
+                horizon.truncatedTo(ChronoUnit.SECONDS));
+    return heldBy == null ? counts : counts + " The checkpoint " + heldBy + " keeps older ones.";
+  }
+}

@@ -1,0 +1,39 @@
+package org.bundlor.launcher;
+
+import java.io.PrintWriter;
+import org.bundlor.api.BundlorException;
+import org.bundlor.impl.check.CheckReport;
+import org.bundlor.impl.check.StoreCheck;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "check",
+    description = "Verifies the store, and prints each faulty path. It changes nothing.")
+final class CheckCommand extends StoreCommand {
+  @Option(
+      names = "--skip-binaries",
+      description = "Does not open the blob store, and so finds no missing binary.")
+  boolean skipBinaries;
+
+  @Override
+  boolean writes() {
+    return false;
+  }
+
+  @Override
+  void run(Wiring wiring, PrintWriter out) {
+    CheckReport report =
+        new StoreCheck(wiring.documents(), skipBinaries ? null : wiring.blobs())
+            .run(wiring.progress(), out::println);
+    String checked =
+        "Checked %d nodes in %d documents, and %d binaries"
+            .formatted(report.nodes(), report.documents(), report.binaries());
+    if (!report.isSound()) {
+      out.flush();
+      throw new BundlorException(
+          "%s. Faults: %d. Nothing was changed.".formatted(checked, report.faultCount()));
+    }
+    out.println(checked + ". No faults.");
+  }
+}
