@@ -24,7 +24,7 @@ final class Batches {
       Progress progress,
       Consumer<List<Document>> consumer) {
     try (DocumentStore.Scan scan = store.scan(table, conditions)) {
-      for (List<Document> batch; !(batch = next(scan)).isEmpty(); ) {
+      for (List<Document> batch = next(scan); !batch.isEmpty(); batch = next(scan)) {
         consumer.accept(batch);
         progress.advance(batch.size());
       }
@@ -39,8 +39,11 @@ final class Batches {
   private static List<Document> next(DocumentStore.Scan scan) {
     List<Document> batch = new ArrayList<>();
     long bytes = 0;
-    for (Document document;
-        batch.size() < SIZE && bytes < MAX_BYTES && (document = scan.next()) != null; ) {
+    while (batch.size() < SIZE && bytes < MAX_BYTES) {
+      Document document = scan.next();
+      if (document == null) {
+        break;
+      }
       batch.add(document);
       bytes += document.size();
     }

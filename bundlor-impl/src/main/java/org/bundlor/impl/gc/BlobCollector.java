@@ -2,11 +2,15 @@ package org.bundlor.impl.gc;
 
 import java.nio.file.Files;
 import java.time.Duration;
+import java.util.Comparator;
+import java.util.stream.Stream;
 import org.apache.jackrabbit.oak.spi.blob.BlobStore;
 import org.apache.jackrabbit.oak.spi.blob.GarbageCollectableBlobStore;
 import org.bundlor.api.BundlorException;
 import org.bundlor.api.Progress;
 import org.bundlor.api.store.DocumentStore;
+import org.bundlor.format.Revision;
+import org.bundlor.impl.checkpoint.StoredCheckpoints;
 import org.bundlor.impl.cluster.MemberEntry;
 import org.bundlor.impl.cluster.Repositories;
 
@@ -84,7 +88,18 @@ public final class BlobCollector {
 
   private Duration safeAge(Duration asked) {
     long now = documents.currentTimeMillis();
-    boolean running = MemberEntry.all(documents).stream().anyMatch(member -> member.isLive(now));
-    return running && asked.compareTo(MIN_AGE_BESIDE_MEMBERS) < 0 ? MIN_AGE_BESIDE_MEMBERS : asked;
+    if (MemberEntry.all(documents).stream().noneMatch(member -> member.isLive(now))) {
+      return asked;
+    }
+    // An indexing run can take days from its checkpoint to the commit of its index files.
+    Stream<Duration> checkpointAges =
+        new StoredCheckpoints(documents)
+            .list().stream()
+                .filter(checkpoint -> checkpoint.expires().toEpochMilli() >= now)
+                .map(checkpoint -> Revision.parse(checkpoint.name()).timestamp())
+                .map(created -> Duration.ofMillis(now - created));
+    return Stream.concat(Stream.of(asked, MIN_AGE_BESIDE_MEMBERS), checkpointAges)
+        .max(Comparator.naturalOrder())
+        .orElseThrow();
   }
 }

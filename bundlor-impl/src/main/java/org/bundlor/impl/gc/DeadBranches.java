@@ -28,8 +28,11 @@ record DeadBranches(DocumentStore store, Horizon horizon, Progress progress) {
   /** Hands on, in batches, those that the scan for removed nodes does not meet. */
   void forEachCreated(Consumer<List<Document>> consumer) {
     IdRange range = JournalEntry.BRANCH_IDS;
-    for (List<Document> page;
-        !(page = store.query(Table.JOURNAL, range, ENTRIES_AT_ONCE)).isEmpty(); ) {
+    while (true) {
+      List<Document> page = store.query(Table.JOURNAL, range, ENTRIES_AT_ONCE);
+      if (page.isEmpty()) {
+        return;
+      }
       for (Document document : page) {
         JournalEntry entry = new JournalEntry(document);
         if (horizon.isDead(entry.revision()) && !isMerged(entry.revision())) {

@@ -19,6 +19,7 @@ import org.apache.jackrabbit.oak.spi.state.NodeState;
 import org.bson.BsonDocument;
 import org.bundlor.api.BundlorException;
 import org.bundlor.api.Progress;
+import org.bundlor.api.store.Table;
 import org.bundlor.format.Fields;
 import org.bundlor.format.Ids;
 import org.bundlor.format.Revision;
@@ -104,6 +105,24 @@ class BinariesTest {
       member.close();
       assertThat(collect(site, Duration.ofDays(100_000), false).removed()).isZero();
       assertThat(collect(site, Duration.ZERO, false).removed()).isOne();
+    }
+  }
+
+  @Test
+  void sparesWhatARunningMemberHasStoredSinceACheckpoint() throws Exception {
+    try (Site site = Site.embedded(directory)) {
+      store(site, 1);
+      BundlorNodeStore member = site.member();
+      binary(member, 2);
+      age(site);
+      long created = System.currentTimeMillis() - Duration.ofDays(3).toMillis();
+      String name = new Revision(created, 0, 1).toString();
+      site.documents.write(
+          Table.SETTINGS, Write.update("checkpoint").setEntry("data", name, "" + Long.MAX_VALUE));
+
+      assertThat(collect(site, Duration.ofHours(24), false).removed()).isZero();
+      member.release(name);
+      assertThat(collect(site, Duration.ofHours(24), false).removed()).isOne();
     }
   }
 

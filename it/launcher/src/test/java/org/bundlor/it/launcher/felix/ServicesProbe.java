@@ -28,8 +28,11 @@ import javax.security.auth.Subject;
 import org.apache.jackrabbit.api.JackrabbitSession;
 import org.apache.jackrabbit.api.security.user.User;
 import org.apache.jackrabbit.commons.JcrUtils;
+import org.apache.jackrabbit.oak.api.jmx.RepositoryManagementMBean.StatusCode;
+import org.apache.jackrabbit.oak.plugins.blob.BlobGCMBean;
 import org.apache.jackrabbit.oak.spi.security.authentication.SystemSubject;
 import org.apache.jackrabbit.oak.spi.state.NodeStore;
+import org.apache.jackrabbit.oak.spi.state.RevisionGCMBean;
 import org.bundlor.api.Progress;
 import org.bundlor.api.bundling.BundlingRules;
 import org.bundlor.api.export.DocumentSource;
@@ -141,6 +144,20 @@ public abstract class ServicesProbe {
             .createQuery("SELECT * FROM [nt:file] WHERE CONTAINS(*, 'kingfisher')", Query.JCR_SQL2);
     eventually(() -> query.execute().getNodes().hasNext());
     assertEquals(file, query.execute().getNodes().nextNode().getPath());
+  }
+
+  @Test
+  public void oaksBeansCollectGarbage() throws Exception {
+    addFile("wren");
+    RevisionGCMBean revisions = service(RevisionGCMBean.class);
+    BlobGCMBean binaries = service(BlobGCMBean.class);
+
+    revisions.startRevisionGC();
+    binaries.startBlobGC(false);
+
+    Object succeeded = StatusCode.SUCCEEDED.ordinal();
+    eventually(() -> succeeded.equals(revisions.getRevisionGCStatus().get("code")));
+    eventually(() -> succeeded.equals(binaries.getBlobGCStatus().get("code")));
   }
 
   ReindexReport reindex() throws Exception {
