@@ -2,8 +2,10 @@ package org.bundlor.format;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -84,6 +86,22 @@ public final class Write {
   @CanIgnoreReturnValue
   public Write unsetEntry(String field, String key) {
     return edit(new Edit.UnsetEntry(field, key));
+  }
+
+  /** Takes every entry that these revisions wrote out of a node's document. */
+  public void unsetChanges(Document document, Collection<Revision> revisions) {
+    if (revisions.isEmpty()) {
+      return;
+    }
+    Map<String, Map<Revision, @Nullable String>> maps = document.changes();
+    for (String field : List.of(Fields.COMMIT_ROOT, Fields.REVISIONS, Fields.BRANCH_COMMITS)) {
+      maps.put(field, document.entries(field));
+    }
+    maps.forEach(
+        (field, entries) ->
+            revisions.stream()
+                .filter(entries::containsKey)
+                .forEach(revision -> unsetEntry(field, revision.toString())));
   }
 
   @CanIgnoreReturnValue

@@ -1,6 +1,7 @@
 package org.bundlor.mongo;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.mongodb.ConnectionString;
 import com.mongodb.MongoClientSettings;
@@ -39,6 +40,10 @@ import org.slf4j.LoggerFactory;
 final class Connection implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
   private static final int UNAUTHORIZED = 13;
+
+  /** A silent connection must fail well within a lease, or it would hold up every commit. */
+  private static final int REPLY_SECONDS = 30;
+
   private static final BsonDocument HELLO = new BsonDocument("hello", new BsonInt32(1));
 
   private final MongoUri uri;
@@ -65,6 +70,7 @@ final class Connection implements AutoCloseable {
       settings =
           MongoClientSettings.builder()
               .applicationName("Bundlor")
+              .applyToSocketSettings(socket -> socket.readTimeout(REPLY_SECONDS, SECONDS))
               .applyConnectionString(parsed)
               .readPreference(ReadPreference.primary())
               .readConcern(ReadConcern.LOCAL)

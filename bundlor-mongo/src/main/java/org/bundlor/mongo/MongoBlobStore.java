@@ -19,6 +19,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.jackrabbit.oak.plugins.blob.CachingBlobStore;
@@ -134,6 +135,8 @@ final class MongoBlobStore extends CachingBlobStore {
     return connection.call(
         () ->
             blocks
+                // The server may pass over many blocks before it has a page.
+                .withTimeout(0, TimeUnit.SECONDS)
                 .find(and(Filters.gt(ID, last), condition))
                 .projection(Projections.include(ID))
                 .sort(Sorts.ascending(ID))

@@ -10,6 +10,7 @@ import java.util.BitSet;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.Map;
 import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
@@ -95,6 +96,8 @@ public final class MongoDocumentStore implements DocumentStore {
             () ->
                 connection
                     .collection(table)
+                    // The server may pass over many documents before it has a batch.
+                    .withTimeout(0, TimeUnit.SECONDS)
                     .find(Conditions.of(conditions))
                     .noCursorTimeout(true)
                     .batchSize(SCAN_BATCH)

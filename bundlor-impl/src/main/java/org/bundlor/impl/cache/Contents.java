@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.LoadingCache;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.jackrabbit.oak.api.Blob;
+import org.bundlor.api.BundlorException;
 import org.bundlor.format.BundlePattern;
 import org.bundlor.format.Document;
 import org.bundlor.format.Fields;
@@ -51,10 +52,8 @@ public final class Contents {
     }
     Resolver resolver = new Resolver();
     boolean exists = resolve(resolver, copy, snapshot);
-    for (Revision abandoned : resolver.abandoned()) {
-      if (cache.hasBeenSweptSince(copy, abandoned)) {
-        return of(cache.refresh(copy.id()), snapshot);
-      }
+    if (isTooOld(copy, resolver)) {
+      return of(cache.refresh(copy.id()), snapshot);
     }
     String pattern = exists ? resolver.pattern() : null;
     NodeContent content =
@@ -69,8 +68,27 @@ public final class Contents {
   /** The stored name of every field that a removal has to null. */
   public List<String> fieldsWithValue(String id, Snapshot snapshot) {
     Resolver resolver = new Resolver();
-    // The id was just read at this snapshot, which has refreshed a copy that needed it.
-    return resolve(resolver, cache.get(id), snapshot) ? resolver.fieldsWithValue() : List.of();
+    Copy copy = cache.get(id);
+    boolean exists = resolve(resolver, copy, snapshot);
+    if (copy.document() != null && isTooOld(copy, resolver)) {
+      exists = resolve(resolver, cache.refresh(id), snapshot);
+    }
+    if (!exists) {
+      throw new BundlorException(
+          "The document %s has been collected since this session read it. Refresh and save again."
+              .formatted(id));
+    }
+    return resolver.fieldsWithValue();
+  }
+
+  /** Whether a change looked uncommitted only because its commit entry may have been collected. */
+  private boolean isTooOld(Copy copy, Resolver resolver) {
+    for (Revision abandoned : resolver.abandoned()) {
+      if (cache.hasBeenSweptSince(copy, abandoned)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private boolean resolve(Resolver resolver, Copy copy, Snapshot snapshot) {

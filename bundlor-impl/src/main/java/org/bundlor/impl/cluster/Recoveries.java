@@ -93,8 +93,7 @@ public final class Recoveries {
         .forEach(
             (change, value) -> {
               if (isOwn(change) && value != null && value.startsWith("b")) {
-                drop.unsetEntry(Fields.REVISIONS, change.toString())
-                    .unsetEntry(Fields.BRANCH_COMMITS, change.toString());
+                drop.unsetEntry(Fields.REVISIONS, change.toString());
               }
             });
     root.revisions(Fields.COLLISIONS).stream()

@@ -41,6 +41,7 @@ final class Recovery {
   private final Map<Revision, Boolean> outcomes = new HashMap<>();
   private ChangeTree changed = new ChangeTree();
   private long changedBytes;
+  private long unannouncedSince;
   private Revision newest;
 
   Recovery(DocumentStore store, int clusterId) {
@@ -66,6 +67,7 @@ final class Recovery {
         last == null
             ? startTime
             : sweep == null ? 0 : Math.min(last.timestamp(), sweep.timestamp());
+    unannouncedSince = Fields.modifiedAt(since == 0 ? newest.timestamp() : since);
     List<Guard> recent = List.of(new Guard.FieldAtLeast(Fields.MODIFIED, Fields.modifiedAt(since)));
     try (DocumentStore.Scan scan = store.scan(Table.NODES, recent)) {
       for (Document document; (document = scan.next()) != null; ) {
@@ -106,6 +108,9 @@ final class Recovery {
     document.revisions(Fields.PREVIOUS).stream().filter(this::isUnpublished).forEach(this::see);
     if (!leftovers.isEmpty()) {
       undo(document, leftovers);
+    }
+    // It may have had a rollback that nobody was told of, and that has left no trace.
+    if (!leftovers.isEmpty() || document.number(Fields.MODIFIED) >= unannouncedSince) {
       name(document.path());
     }
     if (!unpublished.isEmpty()) {
@@ -130,17 +135,7 @@ final class Recovery {
 
   private void undo(Document document, List<Revision> leftovers) {
     Write undo = Write.update(document.id());
-    Map<String, Map<Revision, @Nullable String>> changes = document.changes();
-    for (Revision leftover : leftovers) {
-      String key = leftover.toString();
-      changes.forEach(
-          (field, entries) -> {
-            if (entries.containsKey(leftover)) {
-              undo.unsetEntry(field, key);
-            }
-          });
-      undo.unsetEntry(Fields.COMMIT_ROOT, key).unsetEntry(Fields.REVISIONS, key);
-    }
+    undo.unsetChanges(document, leftovers);
     if (leftovers.stream().anyMatch(r -> "false".equals(document.entry(Fields.DELETED, "" + r)))) {
       undo.set(Fields.DELETED_ONCE, true);
     }

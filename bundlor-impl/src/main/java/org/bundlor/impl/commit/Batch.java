@@ -136,7 +136,8 @@ final class Batch {
     return write;
   }
 
-  private static Step step(Commit commit, @Nullable DocumentChange change, Write write, Copy copy) {
+  private Step step(Commit commit, @Nullable DocumentChange change, Write write, Copy copy) {
+    new DeadEntries(writer, branches).removeWith(write, copy);
     write.max(Fields.MODIFIED, Fields.modifiedAt(commit.revision().timestamp()));
     Document before = copy.document();
     Document after = before == null ? write.inserted() : write.applyTo(before);

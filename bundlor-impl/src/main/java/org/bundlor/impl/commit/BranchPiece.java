@@ -58,9 +58,10 @@ final class BranchPiece extends Commit {
 
   @Override
   StoredState complete() {
-    branches.add(revision(), mergeable);
-    PackedPaths ancestors = new PackedPaths(changes.ancestors);
-    return writer.reader().root(base.plus(new BranchCommit(revision(), commitValue(), ancestors)));
+    BranchCommit stored =
+        new BranchCommit(revision(), commitValue(), new PackedPaths(changes.ancestors));
+    branches.add(stored, mergeable);
+    return writer.reader().root(base.plus(stored));
   }
 
   private String commitValue() {

@@ -158,6 +158,11 @@ final class ChangeCollector {
         nullFields(place);
         place.change.removeBundled(place.key(""));
       }
+      if (!place.owner.removed) {
+        // All that an Oak member writes here when it adds a child, so it must overlap.
+        place.change.set(place.key(Fields.HAS_CHILD_DOCUMENT), null);
+        place.change.set(place.key(Fields.HAS_BUNDLED_CHILD), null);
+      }
     } else if (node.content().pattern() != null) {
       nullFields(place);
     } else {
@@ -183,7 +188,7 @@ final class ChangeCollector {
     Limits.checkPropertyName(place.path, name);
     String text = Values.encode(property, reader.blobs()::idOf);
     Limits.checkValue(place.path, name, text);
-    if (property.getType() == Type.BINARY || property.getType() == Type.BINARIES) {
+    if (property.getType().tag() == Type.BINARY.tag()) {
       place.change.setBinary(place.key(name), text);
     } else {
       place.change.set(place.key(name), text);
@@ -230,7 +235,7 @@ final class ChangeCollector {
     place.nameIn(changes);
     changes.documents.add(place.change);
     changes.bytes += place.change.bytes();
-    if (place.change.changesContent()) {
+    if (place.change.showsItsRevision()) {
       changes.ancestors.remove(place.path);
     }
     Place above = place.ownerAbove();

@@ -112,12 +112,16 @@ final class DocumentChange {
     lastRevisions = revisions;
   }
 
-  boolean changesContent() {
-    return existence != Existence.KEPT || !values.isEmpty();
+  /**
+   * Whether readers meet this commit when they resolve the document, so that it needs no {@code
+   * _lastRev}. A reaffirmed marker does not count: a concurrent commit can hide a branch's.
+   */
+  boolean showsItsRevision() {
+    return existence != Existence.KEPT || values.size() > reaffirmed.size();
   }
 
   boolean isEmpty() {
-    return !changesContent() && !addsChildDocument;
+    return existence == Existence.KEPT && values.isEmpty() && !addsChildDocument;
   }
 
   boolean onlyRemoves() {

@@ -1,6 +1,5 @@
 package org.bundlor.impl.commit;
 
-import java.util.concurrent.atomic.AtomicReference;
 import org.apache.jackrabbit.oak.spi.commit.CommitInfo;
 import org.apache.jackrabbit.oak.spi.state.NodeState;
 import org.bundlor.api.bundling.BundlingRules;
@@ -27,13 +26,12 @@ final class Persister {
 
   /** An equal state that is stored on a branch, and so takes no heap. */
   StoredState spill(NodeState state) {
-    StoredState base = StoredRoots.under(state);
-    AtomicReference<View> view = new AtomicReference<>(base.view());
+    Run run = new Run(StoredRoots.under(state));
     try {
-      addPiece(view, collect(base, state, view));
-      return writer.reader().root(view.get());
+      run.addPiece(run.collect(state));
+      return writer.reader().root(run.view);
     } catch (RuntimeException e) {
-      branches.drop(view.get().branchBeyond(base.view()));
+      run.discardPieces();
       throw e;
     }
   }
@@ -49,42 +47,56 @@ final class Persister {
         under != null
             && under.isRootOf(writer.reader())
             && under.view().revisions().equals(head.view().revisions());
-    StoredState base = under != null && continuesBranch ? under : head;
-    AtomicReference<View> view = new AtomicReference<>(base.view());
+    Run run = new Run(under != null && continuesBranch ? under : head);
     try {
-      ChangeSet rest = collect(base, state, view);
-      if (view.get().branch().isEmpty()) {
-        return rest.isEmpty()
-            ? head
-            : queue.submit(new TrunkCommit(writer, view.get(), rest, info));
+      ChangeSet rest = run.collect(state);
+      if (run.view.branch().isEmpty()) {
+        return rest.isEmpty() ? head : queue.submit(new TrunkCommit(writer, run.view, rest, info));
       }
-      addPiece(view, rest);
-      return queue.submit(new BranchMerge(writer, branches, view.get(), info));
+      run.addPiece(rest);
+      return queue.submit(new BranchMerge(writer, branches, run.view, info));
     } catch (RuntimeException e) {
-      branches.drop(
-          e instanceof Conflict ? view.get().branch() : view.get().branchBeyond(base.view()));
+      if (e instanceof Conflict) {
+        branches.drop(run.view.branch());
+      }
+      run.discardPieces();
       throw e;
     }
   }
 
-  private ChangeSet collect(StoredState base, NodeState state, AtomicReference<View> view) {
-    boolean onBranch = base.view().snapshot().isOnBranch();
-    RuleSet inForce =
-        rules.rulesAt(onBranch ? writer.reader().root(View.of(base.view().revisions())) : base);
-    return new ChangeCollector(writer.reader(), base, inForce, full -> addPiece(view, full))
-        .collect(state);
-  }
+  /** One walk over a difference, and the branch that grows from it. */
+  private final class Run {
+    private final StoredState base;
+    private View view;
 
-  private void addPiece(AtomicReference<View> view, ChangeSet changes) {
-    for (int attempt = 1; !changes.isEmpty(); attempt++) {
-      try {
-        view.set(queue.submit(new BranchPiece(writer, branches, view.get(), changes)).view());
-        return;
-      } catch (Conflict stopped) {
-        if (attempt == MAX_PIECE_ATTEMPTS) {
-          throw stopped;
+    Run(StoredState base) {
+      this.base = base;
+      view = base.view();
+    }
+
+    /** Returns the changes that are left once the full sets have become pieces. */
+    ChangeSet collect(NodeState state) {
+      boolean onBranch = base.view().snapshot().isOnBranch();
+      RuleSet inForce =
+          rules.rulesAt(onBranch ? writer.reader().root(View.of(base.view().revisions())) : base);
+      return new ChangeCollector(writer.reader(), base, inForce, this::addPiece).collect(state);
+    }
+
+    void addPiece(ChangeSet changes) {
+      for (int attempt = 1; !changes.isEmpty(); attempt++) {
+        try {
+          view = queue.submit(new BranchPiece(writer, branches, view, changes)).view();
+          return;
+        } catch (Conflict stopped) {
+          if (attempt == MAX_PIECE_ATTEMPTS) {
+            throw stopped;
+          }
         }
       }
+    }
+
+    void discardPieces() {
+      branches.discard(view.branchBeyond(base.view()));
     }
   }
 }

@@ -2,6 +2,7 @@ package org.bundlor.impl.commit;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.apache.jackrabbit.oak.commons.collections.ListUtils;
@@ -10,6 +11,7 @@ import org.bundlor.api.store.StoreException;
 import org.bundlor.api.store.Table;
 import org.bundlor.format.Fields;
 import org.bundlor.format.Ids;
+import org.bundlor.format.Revision;
 import org.bundlor.format.Write;
 import org.bundlor.impl.cluster.Collisions;
 
@@ -34,15 +36,28 @@ final class Rollback {
    * will, and the batch cannot get past it.
    */
   boolean decide(Commit commit) {
-    return persistently(
-        () -> {
-          String value =
-              Collisions.stop(store, commit.rootPath, commit.decidingRevision(), commit.revision());
-          // What was read may not be durable yet. A write that follows it makes it so.
-          store.write(Table.NODES, Write.update(Ids.of(commit.rootPath)));
-          writer.reader().documents().invalidate(Ids.of(commit.rootPath));
-          return commit.isReachedAt(value);
-        });
+    Optional<Boolean> reached = Optional.empty();
+    while (reached.isEmpty()) {
+      reached = persistently(() -> tryToDecide(commit));
+    }
+    writer.reader().documents().invalidate(Ids.of(commit.rootPath));
+    return reached.get();
+  }
+
+  /** A failover can undo what was read, so it counts once a write that depends on it has gone in. */
+  private Optional<Boolean> tryToDecide(Commit commit) {
+    Revision deciding = commit.decidingRevision();
+    String key = deciding.toString();
+    String value = Collisions.stop(store, commit.rootPath, deciding, commit.revision());
+    boolean reached = commit.isReachedAt(value);
+    String rootId = Ids.of(commit.rootPath);
+    Write confirm = Write.update(rootId).ifEntry(Fields.REVISIONS, key, value);
+    if (!reached) {
+      confirm.setEntry(Fields.COLLISIONS, key, commit.revision().toString());
+    }
+    return store.write(Table.NODES, confirm) || store.find(Table.NODES, rootId) == null
+        ? Optional.of(reached)
+        : Optional.empty();
   }
 
   /** Takes out the changes that are known to be stored. */

@@ -53,7 +53,9 @@ final class Split {
   Split(Document main, Revision head, Predicate<Revision> settled) {
     this.main = main;
     this.head = head;
-    this.settled = settled;
+    // A change without a commit entry is what a dead branch has left on the root.
+    Set<Revision> touches = main.touches();
+    this.settled = change -> touches.contains(change) && settled.test(change);
     history = splitDocument(0);
     update = Write.update(main.id());
     main.changes().forEach(this::moveSuperseded);
