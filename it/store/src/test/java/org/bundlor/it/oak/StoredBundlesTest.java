@@ -74,15 +74,22 @@ class StoredBundlesTest {
             "jcr:content/renditions/web\\djpg/jcr:content/:doc-self-path");
 
     commit(root -> root.child("asset").child("jcr:content").child("metadata").remove());
-    assertThat(stored(ours, "/asset")).isEqualTo(stored(oaks, "/asset"));
+    assertOursIsOaksAndNullsAnUnsetMarker();
     assertThat(stored(ours, "/asset").get("1:/asset"))
         .containsEntry("_deleted", "false")
         .containsEntry("jcr:content/metadata/title", null)
         .containsEntry("jcr:content/metadata/:doc-self-path", null);
 
     commit(root -> root.child("asset").remove());
-    assertThat(stored(ours, "/asset")).isEqualTo(stored(oaks, "/asset"));
+    assertOursIsOaksAndNullsAnUnsetMarker();
     assertThat(stored(ours, "/asset").get("1:/asset").values()).containsOnly("true", null);
+  }
+
+  /** The extra null is what a member that adds a child at the same time conflicts with. */
+  private void assertOursIsOaksAndNullsAnUnsetMarker() {
+    var expected = stored(oaks, "/asset");
+    expected.get("1:/asset").put("jcr:content/metadata/:doc-has-child-bundled", null);
+    assertThat(stored(ours, "/asset")).isEqualTo(expected);
   }
 
   private void commit(Consumer<NodeBuilder> change) {
