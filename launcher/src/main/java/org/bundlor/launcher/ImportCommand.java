@@ -4,10 +4,12 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.jackrabbit.oak.commons.PathUtils;
 import org.bundlor.api.Progress;
 import org.bundlor.launcher.content.FileImporter;
 import org.bundlor.launcher.content.Home;
 import org.bundlor.launcher.content.IndexingLanes;
+import org.bundlor.launcher.content.JcrNames;
 import org.bundlor.launcher.content.SourceTree;
 import org.bundlor.lucene.StandaloneLucene;
 import picocli.CommandLine.Command;
@@ -37,6 +39,11 @@ final class ImportCommand extends StoreCommand {
 
   @Override
   void run(Wiring wiring, PrintWriter out) throws Exception {
+    for (String name : PathUtils.elements(target)) {
+      if (!JcrNames.isValid(name)) {
+        throw wrongCall("--to has '%s', which JCR does not allow as a name.".formatted(name));
+      }
+    }
     Progress progress = wiring.progress();
     Home home = homeOption.of(wiring.location());
     List<Path> ownFolders = new ArrayList<>(wiring.location().localFolders());

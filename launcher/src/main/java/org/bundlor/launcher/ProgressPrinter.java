@@ -60,7 +60,7 @@ final class ProgressPrinter implements Progress, AutoCloseable {
   }
 
   /** Ends the current phase without starting another. */
-  void idle() {
+  synchronized void idle() {
     current = null;
   }
 
@@ -71,9 +71,10 @@ final class ProgressPrinter implements Progress, AutoCloseable {
   @Override
   public void close() {
     timer.cancel();
+    idle();
   }
 
-  private void print() {
+  private synchronized void print() {
     Phase phase = current;
     if (phase != null && !interruption.isRequested()) {
       Duration elapsed = Duration.ofNanos(System.nanoTime() - phase.startNanos);

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
 import org.apache.jackrabbit.oak.api.CommitFailedException;
-import org.apache.jackrabbit.oak.plugins.name.Namespaces;
 import org.apache.jackrabbit.oak.spi.commit.CommitInfo;
 import org.apache.jackrabbit.oak.spi.state.NodeBuilder;
 import org.apache.jackrabbit.oak.spi.state.NodeState;
@@ -13,6 +12,7 @@ import org.apache.jackrabbit.oak.spi.state.NodeStateUtils;
 import org.apache.jackrabbit.oak.spi.state.NodeStore;
 import org.bundlor.api.bundling.BundlingRule;
 import org.bundlor.format.BundlePattern;
+import org.bundlor.launcher.content.JcrNames;
 import org.bundlor.launcher.content.PlainRepository;
 import org.bundlor.rules.LayeredRules;
 import org.bundlor.rules.RuleLocation;
@@ -61,9 +61,7 @@ final class RulesCommand extends StoreCommand {
     @Override
     void run(Wiring wiring, PrintWriter out) throws CommitFailedException {
       String nodeType = type.strip();
-      int colon = nodeType.indexOf(':');
-      if (!Namespaces.isValidLocalName(nodeType.substring(colon + 1))
-          || (colon >= 0 && !Namespaces.isValidLocalName(nodeType.substring(0, colon)))) {
+      if (!JcrNames.isValid(nodeType)) {
         throw wrongCall("'%s' is not the name of a node type, such as nt:file.".formatted(type));
       }
       BundlePattern pattern = pattern();

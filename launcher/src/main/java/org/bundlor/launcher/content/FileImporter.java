@@ -8,11 +8,13 @@ import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
+import java.util.List;
 import javax.jcr.Node;
 import javax.jcr.RepositoryException;
 import javax.jcr.Session;
 import org.apache.jackrabbit.commons.JcrUtils;
 import org.apache.jackrabbit.oak.commons.PathUtils;
+import org.apache.jackrabbit.util.Text;
 import org.apache.tika.Tika;
 import org.apache.tika.mime.MimeTypes;
 import org.apache.tika.parser.EmptyParser;
@@ -55,6 +57,12 @@ public final class FileImporter {
     var importer = new FileImporter(session, target, progress);
     Node folder = session.getRootNode();
     for (String name : PathUtils.elements(target)) {
+      String prefix = Text.getNamespacePrefix(name);
+      if (!List.of(session.getNamespacePrefixes()).contains(prefix)) {
+        throw new BundlorException(
+            "The repository has no namespace '%s', which %s needs. Choose a path without that colon."
+                .formatted(prefix, target));
+      }
       folder = importer.folder(folder, name);
     }
     source.walk(importer.new Copier());

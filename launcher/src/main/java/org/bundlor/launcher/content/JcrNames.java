@@ -1,10 +1,12 @@
 package org.bundlor.launcher.content;
 
+import java.util.Arrays;
 import java.util.regex.Pattern;
+import org.apache.jackrabbit.oak.plugins.name.Namespaces;
 import org.apache.jackrabbit.util.Text;
 
-/** Turns file names into node names, so that no two files of a folder get the same one. */
-final class JcrNames {
+/** What JCR allows in a name. */
+public final class JcrNames {
   /**
    * Jackrabbit's escaping leaves these: Oak refuses control characters, and { opens a namespace.
    */
@@ -12,6 +14,12 @@ final class JcrNames {
 
   private JcrNames() {}
 
+  /** Whether it is a name, with or without a prefix. The prefix need not be registered. */
+  public static boolean isValid(String name) {
+    return Arrays.stream(name.split(":", 2)).allMatch(Namespaces::isValidLocalName);
+  }
+
+  /** The node name for a file. No two file names get the same one. */
   static String of(String fileName) {
     return STILL_ILLEGAL
         .matcher(Text.escapeIllegalJcrChars(fileName))

@@ -123,6 +123,13 @@ class FileImporterTest {
     assertThatThrownBy(this::copy).hasMessageContaining("/to/here/name is an nt:folder");
   }
 
+  @Test
+  void aTargetWithAnUnknownPrefixIsRefused() throws Exception {
+    var tree = new SourceTree(source, List.of());
+    assertThatThrownBy(() -> FileImporter.copy(tree, session(), "/foo:bar", Progress.NONE))
+        .hasMessageContaining("no namespace 'foo'");
+  }
+
   private Result copy() throws IOException, RepositoryException {
     var tree = new SourceTree(source, List.of(source.resolve("store")));
     return FileImporter.copy(tree, session(), "/to/here", Progress.NONE);

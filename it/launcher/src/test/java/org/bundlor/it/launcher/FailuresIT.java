@@ -118,6 +118,7 @@ class FailuresIT {
   void wrongArguments() {
     cli.run("rules", "set", "nt:file", "a/**/b").assertFailure(2, "must come last");
     cli.run("import", "docs", "--to", "relative").assertFailure(2, "absolute");
+    cli.run("import", "docs", "--to", "/a[b").assertFailure(2, "a[b");
     cli.run("import", "missing", "--to", "/docs").assertFailure(1, "missing is not a folder");
     cli.run("inspect", "/missing").assertFailure(1, "/missing");
     cli.run("query", "--blobs", "binaries", "SELEKT").assertFailure(1, "not a valid");
