@@ -40,8 +40,8 @@ final class QueryCommand extends StoreCommand {
     // Oak answers with no rows, as if nothing matched.
     if (!rows.hasNext() && plan(session, "EXPLAIN " + statement).contains(UNANSWERABLE)) {
       throw new BundlorException(
-          "No index of this repository can answer this full-text query. Ask for a node type that"
-              + " one covers, such as nt:file, or add one with 'bundlor reindex --definitions'.");
+          "No index that is built can answer this full-text query. Ask for a node type that one"
+              + " covers, such as nt:file, or build one with 'bundlor reindex'.");
     }
     String selector = result.getSelectorNames()[0];
     while (rows.hasNext()) {

@@ -71,7 +71,8 @@ class StartIT {
         String query = "SELECT * FROM [nt:file] WHERE CONTAINS(*, 'heron')";
         await()
             .atMost(Cli.PATIENCE)
-            .until(() -> cli.run("query", "--blobs", "bin", query).lines().size() == 1);
+            .until(
+                () -> cli.run("query", "--blobs", "bin", query).out().contains("/docs/notes.txt"));
 
         String password = Files.readString(home.resolve("admin-password")).strip();
         List<String> pages = new ArrayList<>(statusPages(port, password));
