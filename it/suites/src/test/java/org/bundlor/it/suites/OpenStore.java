@@ -27,7 +27,7 @@ class OpenStore implements AutoCloseable {
     return Patterns.bundledNodesIn(documents);
   }
 
-  /** Fails unless readers that share no cache with this store find the same tree. */
+  /** Fails unless a reader that shares no cache with this store finds the same tree. */
   void assertStored() {
     store.publish();
     try (var cold = BundlorNodeStore.openReadOnly(documents, blobs, StoreSettings.defaults())) {
