@@ -34,6 +34,11 @@ final class InspectCommand extends StoreCommand {
   }
 
   @Override
+  boolean recovers() {
+    return true;
+  }
+
+  @Override
   void run(Wiring wiring, PrintWriter out) {
     BundlorNodeStore store = wiring.reader();
     NodeLocation location = locate(store, path);

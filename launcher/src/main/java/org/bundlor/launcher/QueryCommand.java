@@ -29,6 +29,11 @@ final class QueryCommand extends StoreCommand {
   }
 
   @Override
+  boolean recovers() {
+    return true;
+  }
+
+  @Override
   void run(Wiring wiring, PrintWriter out) throws RepositoryException {
     Session session = wiring.session();
     if (statement.matches("(?is)\\s*explain\\s.*")) {

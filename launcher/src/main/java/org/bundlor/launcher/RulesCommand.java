@@ -32,6 +32,11 @@ final class RulesCommand extends StoreCommand {
   }
 
   @Override
+  boolean recovers() {
+    return true;
+  }
+
+  @Override
   void run(Wiring wiring, PrintWriter out) {
     var rules = new LayeredRules().rulesAt(wiring.reader().getRoot());
     new TreeMap<>(rules.byNodeType()).values().forEach(rule -> print(rule, out));

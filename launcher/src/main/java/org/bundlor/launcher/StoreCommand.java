@@ -29,6 +29,11 @@ abstract class StoreCommand implements Callable<Integer> {
     return true;
   }
 
+  /** Whether it first recovers an embedded store from a crash. */
+  boolean recovers() {
+    return writes();
+  }
+
   /** Thrown for arguments that cannot be right whatever the store holds: exit status 2. */
   final ParameterException wrongCall(String message) {
     return new ParameterException(spec.commandLine(), message);
@@ -61,7 +66,7 @@ abstract class StoreCommand implements Callable<Integer> {
     PrintWriter err = spec.commandLine().getErr();
     try (Interruption interruption = Interruption.ofThisThread()) {
       try (ProgressPrinter progress = ProgressPrinter.start(err, interruption);
-          Wiring wiring = new Wiring(location(), writes(), progress)) {
+          Wiring wiring = new Wiring(location(), writes(), recovers(), progress)) {
         run(wiring, out);
         return ExitCode.OK;
       } catch (ParameterException e) {

@@ -12,6 +12,7 @@ import org.apache.jackrabbit.oak.spi.blob.BlobStore;
 import org.apache.jackrabbit.oak.spi.blob.MemoryBlobStore;
 import org.bundlor.api.BundlorException;
 import org.bundlor.api.Progress;
+import org.bundlor.api.bundling.BundlingRules;
 import org.bundlor.api.store.Checkpoints;
 import org.bundlor.api.store.DocumentStore;
 import org.bundlor.api.store.Table;
@@ -19,6 +20,7 @@ import org.bundlor.format.Ids;
 import org.bundlor.impl.BundlorNodeStore;
 import org.bundlor.impl.StoreSettings;
 import org.bundlor.impl.checkpoint.StoredCheckpoints;
+import org.bundlor.impl.cluster.MemberEntry;
 import org.bundlor.impl.embedded.EmbeddedDocumentStore;
 import org.bundlor.impl.embedded.FileBlobStores;
 import org.bundlor.impl.gc.DataStoreShare;
@@ -36,15 +38,17 @@ import org.jspecify.annotations.Nullable;
 final class Wiring implements AutoCloseable {
   private final StoreLocation location;
   private final boolean writes;
+  private final boolean recovers;
   private final ProgressPrinter progress;
   private final Deque<AutoCloseable> opened = new ArrayDeque<>();
   private @Nullable DocumentStore documents;
   private @Nullable BlobStore blobs;
   private @Nullable BundlorNodeStore writer;
 
-  Wiring(StoreLocation location, boolean writes, ProgressPrinter progress) {
+  Wiring(StoreLocation location, boolean writes, boolean recovers, ProgressPrinter progress) {
     this.location = location;
     this.writes = writes;
+    this.recovers = recovers;
     this.progress = progress;
   }
 
@@ -172,15 +176,31 @@ final class Wiring implements AutoCloseable {
 
   private DocumentStore openDocuments() {
     if (location instanceof StoreLocation.Embedded embedded) {
-      Path directory = embedded.directory();
-      documents =
-          writes
-              ? EmbeddedDocumentStore.open(directory)
-              : EmbeddedDocumentStore.openReadOnly(directory);
+      documents = openEmbedded(embedded.directory());
     } else {
       documents = MongoDocumentStore.open(((StoreLocation.Mongo) location).uri().withSecrets());
     }
     return closeLater(documents);
+  }
+
+  /** After a crash, the last commits show only once a writer has started, and no other will. */
+  private DocumentStore openEmbedded(Path directory) {
+    if (recovers && EmbeddedDocumentStore.exists(directory) && hasCrashed(directory)) {
+      progress.note("The store was not closed properly; recovering its last commits");
+      try (DocumentStore store = EmbeddedDocumentStore.open(directory)) {
+        StoreSettings settings = StoreSettings.defaults().withInvisible(true);
+        BundlorNodeStore.open(store, new MemoryBlobStore(), BundlingRules.NONE, settings).close();
+      }
+    }
+    return writes
+        ? EmbeddedDocumentStore.open(directory)
+        : EmbeddedDocumentStore.openReadOnly(directory);
+  }
+
+  private static boolean hasCrashed(Path directory) {
+    try (DocumentStore store = EmbeddedDocumentStore.openReadOnly(directory)) {
+      return MemberEntry.all(store).stream().anyMatch(MemberEntry::isActive);
+    }
   }
 
   private static BundlorException noRepository(String where) {

@@ -44,7 +44,9 @@ final class Rollback {
     return reached.get();
   }
 
-  /** A failover can undo what was read, so it counts once a write that depends on it has gone in. */
+  /**
+   * A failover can undo what was read, so it counts once a write that depends on it has gone in.
+   */
   private Optional<Boolean> tryToDecide(Commit commit) {
     Revision deciding = commit.decidingRevision();
     String key = deciding.toString();

@@ -1,5 +1,7 @@
 package org.bundlor.impl.state;
 
+import org.apache.jackrabbit.oak.api.PropertyState;
+import org.apache.jackrabbit.oak.api.Type;
 import org.apache.jackrabbit.oak.plugins.memory.MemoryNodeBuilder;
 import org.apache.jackrabbit.oak.spi.state.EqualsDiff;
 import org.apache.jackrabbit.oak.spi.state.NodeBuilder;
@@ -9,6 +11,8 @@ import org.apache.jackrabbit.oak.spi.state.NodeState;
 public class RootBuilder extends StoreBuilder {
   /** Some tens of megabytes of ordinary nodes and properties. */
   private static final int MAX_UPDATES = 100_000;
+
+  private static final int CHARS_PER_UPDATE = 256;
 
   private final Reader reader;
   private int updates;
@@ -58,6 +62,12 @@ public class RootBuilder extends StoreBuilder {
   }
 
   @Override
+  public NodeBuilder setProperty(PropertyState property) {
+    weigh(property);
+    return super.setProperty(property);
+  }
+
+  @Override
   protected void updated() {
     if (++updates > MAX_UPDATES) {
       updates = 0;
@@ -71,6 +81,15 @@ public class RootBuilder extends StoreBuilder {
     return new Child(this, name);
   }
 
+  /** A long text counts as many updates. Values of other types are small, or lie elsewhere. */
+  private void weigh(PropertyState property) {
+    if (property.getType().tag() == Type.STRING.tag()) {
+      for (String text : property.getValue(Type.STRINGS)) {
+        updates += text.length() / CHARS_PER_UPDATE;
+      }
+    }
+  }
+
   /** Oak's builder looks only at the changes that are still in memory. */
   private static boolean differsFromBase(NodeBuilder builder) {
     return builder.exists() && EqualsDiff.modified(builder.getBaseState(), builder.getNodeState());
@@ -79,6 +98,12 @@ public class RootBuilder extends StoreBuilder {
   private final class Child extends StoreBuilder {
     Child(StoreBuilder parent, String name) {
       super(parent, name);
+    }
+
+    @Override
+    public NodeBuilder setProperty(PropertyState property) {
+      weigh(property);
+      return super.setProperty(property);
     }
 
     @Override

@@ -7,9 +7,15 @@ import com.mongodb.client.model.Filters;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.jackrabbit.oak.plugins.document.DocumentNodeStore;
+import org.apache.jackrabbit.oak.spi.blob.MemoryBlobStore;
+import org.bundlor.api.bundling.BundlingRules;
+import org.bundlor.impl.BundlorNodeStore;
+import org.bundlor.impl.StoreSettings;
+import org.bundlor.impl.embedded.EmbeddedDocumentStore;
 import org.bundlor.testing.Assets;
 import org.bundlor.testing.OakStores;
 import org.bundlor.testing.TestMongo;
@@ -45,6 +51,21 @@ class MaintenanceIT {
     assertThat(check.status()).isOne();
     assertThat(check.out()).startsWith("/docs/b.txt/jcr:content\tblob\t").hasLineCount(1);
     assertThat(check.err()).contains("Faults: 1");
+  }
+
+  @Test
+  void aReaderSeesTheLastCommitBeforeACrash() {
+    StoreSettings neverPublishing = StoreSettings.defaults().withSyncInterval(Duration.ofDays(1));
+    BundlorNodeStore crashed;
+    try (var documents = EmbeddedDocumentStore.open(directory.resolve("bundlor-data"))) {
+      crashed =
+          BundlorNodeStore.open(
+              documents, new MemoryBlobStore(), BundlingRules.NONE, neverPublishing);
+      commit(crashed, root -> root.child("last").setProperty("word", "acknowledged"));
+    }
+    crashed.close();
+
+    assertThat(new Cli(directory, null).run("inspect", "/last").out()).contains("acknowledged");
   }
 
   @Test

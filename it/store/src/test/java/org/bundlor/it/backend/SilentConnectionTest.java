@@ -30,11 +30,16 @@ class SilentConnectionTest {
         MongoDocumentStore.open(uri + (uri.contains("?") ? "&" : "?") + "socketTimeoutMS=2500")) {
       store.write(Table.NODES, Write.insert("1:/a"));
 
-      var unused = proxy.once(c -> c.name().equals("bulkWrite") || c.name().equals("update"), FaultProxy.Fault.DELAY_REPLY, PAST_THE_TIMEOUT);
+      var unused =
+          proxy.once(
+              c -> c.name().equals("bulkWrite") || c.name().equals("update"),
+              FaultProxy.Fault.DELAY_REPLY,
+              PAST_THE_TIMEOUT);
       assertThatThrownBy(() -> store.write(Table.NODES, Write.update("1:/a")))
           .isInstanceOf(StoreException.class);
 
-      var delayed = proxy.once(c -> c.name().equals("find"), FaultProxy.Fault.DELAY_REPLY, PAST_THE_TIMEOUT);
+      var delayed =
+          proxy.once(c -> c.name().equals("find"), FaultProxy.Fault.DELAY_REPLY, PAST_THE_TIMEOUT);
       try (DocumentStore.Scan scan = store.scan(Table.NODES, List.of())) {
         assertThat(scan.next().id()).isEqualTo("1:/a");
       }

@@ -326,6 +326,15 @@ abstract class NodeStoreContract {
   }
 
   @Test
+  void aFewLongTextsSpillToo() {
+    NodeBuilder builder = store.getRoot().builder();
+    String text = "x".repeat(1 << 20);
+    IntStream.range(0, 25).forEach(i -> builder.child("n" + i).setProperty("text", text));
+
+    assertThat(backend.documents.find(Table.NODES, "1:/n0")).isNotNull();
+  }
+
+  @Test
   void aSpilledBuilderThatOverlapsIsReplayedOrRejected() throws Exception {
     commit(store, root -> root.child("a").setProperty("p", "old"));
     NodeBuilder agreeing = store.getRoot().builder();
