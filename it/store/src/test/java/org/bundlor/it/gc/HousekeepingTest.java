@@ -108,6 +108,7 @@ class HousekeepingTest {
     return site.documents.currentTimeMillis();
   }
 
+  @SuppressWarnings("EnumOrdinal") // The ordinal is what Oak publishes as the code.
   private static void awaitCode(Supplier<CompositeData> status, StatusCode code) {
     await()
         .atMost(PATIENCE)
