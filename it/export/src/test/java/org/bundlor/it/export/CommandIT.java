@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 import static org.bundlor.testing.OakStores.commit;
 import static org.bundlor.testing.Trees.create;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +15,8 @@ import java.util.List;
 import org.apache.jackrabbit.oak.plugins.document.DocumentNodeStore;
 import org.bson.Document;
 import org.bundlor.testing.Assets;
+import org.bundlor.testing.FaultProxy;
+import org.bundlor.testing.FaultProxy.Fault;
 import org.bundlor.testing.MongodProcess;
 import org.bundlor.testing.OakStores;
 import org.bundlor.testing.TestMongo;
@@ -30,6 +33,7 @@ class CommandIT {
   @AutoClose static AssetRepository repository;
 
   @AutoClose final Exports exports = new Exports(repository.mongo().uri());
+  @AutoClose final FaultProxy proxy = FaultProxy.to(TestMongo.serverUri());
   @TempDir Path folder;
   Path out;
 
@@ -45,15 +49,17 @@ class CommandIT {
 
   @Test
   void afterAKillTheSameCommandGoesOnWithItsOwnCheckpoint() throws Exception {
-    // Many threads in a small heap make many partitions, and the rate leaves time for the kill.
+    // Many threads in a small heap make many partitions. One hangs, and the others finish.
     Program command =
-        export(Program.bundlor(folder, "-Xmx128m"), repository.mongo().uri())
+        export(Program.bundlor(folder, "-Xmx128m"), proxy.uri(repository.mongo().name()))
             .with("--prefer", "jcr:content", "--prefer", "metadata", "--threads", 32);
-    Process process = command.with("--rate", 0.1).start();
+    var unused = proxy.once(c -> c.name().equals("getMore"), Fault.DELAY_REPLY, Duration.ofHours(1));
+    Process process = command.start();
     try {
+      File work = out.resolve(".unfinished-export").toFile();
       await()
           .atMost(Duration.ofMinutes(2))
-          .until(() -> Files.exists(out.resolve(".unfinished-export/0.json")));
+          .until(() -> work.exists() && work.list((in, name) -> name.matches("\\d+.json")).length > 3);
     } finally {
       process.destroyForcibly().waitFor();
     }
@@ -63,7 +69,7 @@ class CommandIT {
 
     assertThat(command.run().succeeded())
         .contains("Checkpoint: " + own + " (released)", "Preferred names: jcr:content, metadata");
-    assertThat(summary().getInteger("resumedPartitions")).isPositive();
+    assertThat(summary().getInteger("resumedPartitions")).isGreaterThan(3);
     assertThat(exports.checkpoints.list()).hasSize(1);
     exports.run(Exports.request(folder.resolve("whole"), repository.checkpoint()));
     assertThat(Files.mismatch(Exports.file(out), Exports.file(folder.resolve("whole"))))
@@ -79,6 +85,7 @@ class CommandIT {
             {"/oak:index/assets": {
               "jcr:primaryType": "nam:oak:QueryIndexDefinition", "type": "lucene", "async": "async",
               "includedPaths": ["/content/dam/f0001"],
+              "indexRules": {"app:Asset": {}},
               "aggregates": {"app:Asset": {"include0": {"path": "jcr:content/renditions"}}}}}
             """);
     assertThat(export().with("--definitions", definitions).run().succeeded())
