@@ -47,7 +47,7 @@ final class MongoDownload implements Download {
   private static List<Document> all(FindIterable<RawBsonDocument> query, int most) {
     return query
         .batchSize(most + 1)
-        .map(raw -> Document.of(ResumingScan.bytes(raw)))
+        .map(raw -> Document.of(SingleCopyCodec.bytes(raw)))
         .into(new ArrayList<>());
   }
 

@@ -37,8 +37,8 @@ final class Queries {
   static final BsonDocument MODIFIED = new BsonDocument(Fields.MODIFIED, new BsonInt32(1));
   static final BsonDocument MODIFIED_INDEX = MODIFIED.clone().append(Fields.ID, new BsonInt32(1));
 
-  /** No name of what follows starts with a colon. */
-  private static final String VISIBLE = "(?!.*/:)";
+  /** No colon from here on follows a slash. It never backtracks, since it runs on every key. */
+  private static final String VISIBLE = "(?:[^:]*+(?<!/):)*+[^:]*+$";
 
   /** Well below the length at which MongoDB refuses a pattern. */
   private static final int MAX_PATTERN_BYTES = 8000;
@@ -71,12 +71,12 @@ final class Queries {
     String wanted = paths.getBytes(UTF_8).length > MAX_PATTERN_BYTES ? "/" : paths;
     return and(
         gte(Fields.MODIFIED, modified),
-        regex(Fields.ID, "^[0-9]+:" + VISIBLE + "(?:h|" + wanted + ")", "s"),
+        regex(Fields.ID, "^[0-9]+:(?=h|" + wanted + ")" + VISIBLE),
         pathIsAbsentOrIn(scope));
   }
 
   static Bson visible() {
-    return regex(Fields.ID, "^" + VISIBLE, "s");
+    return regex(Fields.ID, "^" + VISIBLE);
   }
 
   /** Only documents with hashed ids have a {@code _path}. */
@@ -88,7 +88,7 @@ final class Queries {
 
   private static Bson visibleBetween(String field, IdRange range) {
     return new BsonDocument(
-        field, between(range).append("$regex", new BsonRegularExpression("^" + VISIBLE, "s")));
+        field, between(range).append("$regex", new BsonRegularExpression("^" + VISIBLE)));
   }
 
   private static BsonDocument between(IdRange range) {

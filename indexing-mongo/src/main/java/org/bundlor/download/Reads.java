@@ -24,6 +24,7 @@ import java.util.function.Supplier;
 import org.bson.BsonDocument;
 import org.bson.BsonTimestamp;
 import org.bson.RawBsonDocument;
+import org.bson.codecs.configuration.CodecRegistries;
 import org.bson.conversions.Bson;
 import org.bundlor.api.BundlorException;
 import org.bundlor.api.Progress;
@@ -77,7 +78,12 @@ final class Reads implements AutoCloseable {
                             .formatted(Faults.summary(attempt.getLastException()))))
             .build();
     this.client = MongoClients.create(settings(uri));
-    this.database = client.getDatabase(uri.database());
+    this.database =
+        client
+            .getDatabase(uri.database())
+            .withCodecRegistry(
+                CodecRegistries.fromRegistries(
+                    CodecRegistries.fromCodecs(new SingleCopyCodec()), client.getCodecRegistry()));
   }
 
   static Reads open(MongoUri uri, MongoDownloader.Patience patience, Progress progress) {

@@ -4,9 +4,7 @@ import com.mongodb.MongoException;
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.FindIterable;
 import com.mongodb.client.MongoCursor;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.bson.RawBsonDocument;
 import org.bundlor.api.export.Download;
@@ -50,16 +48,6 @@ final class ResumingScan implements Download.Scan {
     }
   }
 
-  /** A document's bytes, without a copy where the driver gave it an array of its own. */
-  static byte[] bytes(RawBsonDocument document) {
-    ByteBuffer buffer = document.getByteBuffer().asNIO();
-    byte[] array = buffer.array();
-    int from = buffer.arrayOffset() + buffer.position();
-    return buffer.remaining() == array.length
-        ? array
-        : Arrays.copyOfRange(array, from, from + buffer.remaining());
-  }
-
   @Override
   public Download.@Nullable Batch next() {
     return reads.retrying(
@@ -85,7 +73,7 @@ final class ResumingScan implements Download.Scan {
     RawBsonDocument last;
     do {
       last = cursor.next();
-      documents.add(bytes(last));
+      documents.add(SingleCopyCodec.bytes(last));
     } while (cursor.available() > 0);
     reads.advanceClock(session);
     if (partition instanceof Partition.ByModified) {
