@@ -43,6 +43,7 @@ final class Programs {
     return time(
         new ProcessBuilder(
             "java",
+            "-Xms4g",
             "-Xmx4g",
             "-XX:+UseParallelGC",
             "-jar",

@@ -1,9 +1,13 @@
 package org.bundlor.launcher;
 
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import org.bundlor.api.BundlorException;
+import org.bundlor.api.flatfile.FlatFile;
 import org.bundlor.impl.check.CheckReport;
 import org.bundlor.impl.check.StoreCheck;
+import org.bundlor.pipeline.flatfile.ExportVerifier;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -16,6 +20,12 @@ final class CheckCommand extends StoreCommand {
       description = "Does not open the blob store, and so finds no missing binary.")
   boolean skipBinaries;
 
+  @Option(
+      names = "--export",
+      paramLabel = "DIR",
+      description = "Verifies the order and checksums of this export instead. It needs no store.")
+  @Nullable Path export;
+
   @Override
   boolean writes() {
     return false;
@@ -23,6 +33,13 @@ final class CheckCommand extends StoreCommand {
 
   @Override
   void run(Wiring wiring, PrintWriter out) {
+    if (export != null) {
+      FlatFile file = ExportVerifier.verify(export, wiring.progress());
+      out.println(
+          "Checked %d nodes of checkpoint %s. No faults."
+              .formatted(file.nodeCount(), file.checkpoint()));
+      return;
+    }
     CheckReport report =
         new StoreCheck(wiring.documents(), skipBinaries ? null : wiring.blobs())
             .run(wiring.progress(), out::println);

@@ -60,7 +60,9 @@ class ChangeTest {
     CONTENT.populate(oak, 0, ASSETS, 5);
     oak.runBackgroundOperations();
     // By default it does nothing within a minute of a checkpoint.
-    oak.getVersionGarbageCollector().setOptions(new VersionGCOptions().withPrecisionMs(TimeUnit.SECONDS, 1).withMaxIterations(1));
+    oak.getVersionGarbageCollector()
+        .setOptions(
+            new VersionGCOptions().withPrecisionMs(TimeUnit.SECONDS, 1).withMaxIterations(1));
   }
 
   @ParameterizedTest
@@ -73,7 +75,9 @@ class ChangeTest {
     oak.runBackgroundOperations();
     // The collector spares whatever shares its five seconds with the oldest checkpoint.
     long removed = System.currentTimeMillis();
-    await().atMost(Duration.ofMinutes(1)).until(() -> System.currentTimeMillis() / 5000 > removed / 5000);
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .until(() -> System.currentTimeMillis() / 5000 > removed / 5000);
     churn(random, 1);
     String checkpoint = oak.checkpoint(Exports.DAY);
     Expected expected = Expected.of(oak.retrieve(checkpoint));
@@ -126,10 +130,12 @@ class ChangeTest {
   @Test
   void aCheckpointThatExpiresMidRunFailsTheJobAndIsThenRefused() {
     String checkpoint = exports.checkpoints.create(Duration.ofHours(1), Map.of()).name();
-    Watcher expirer = Watcher.afterBatch(2, () -> exports.checkpoints.renew(checkpoint, Duration.ZERO));
+    Watcher expirer =
+        Watcher.afterBatch(2, () -> exports.checkpoints.renew(checkpoint, Duration.ZERO));
     assertThatThrownBy(() -> exports.run(request(out, checkpoint), expirer))
         .hasMessageContaining("expired during the export");
-    assertThatThrownBy(() -> exports.run(request(out, checkpoint))).hasMessageContaining("expired at");
+    assertThatThrownBy(() -> exports.run(request(out, checkpoint)))
+        .hasMessageContaining("expired at");
     assertThat(out).isEmptyDirectory();
     assertThat(exports.checkpoints.find(checkpoint)).isPresent();
   }
@@ -184,6 +190,7 @@ class ChangeTest {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return (int) (before - mongo.collection("nodes").countDocuments(Filters.regex("_id", "/f0002")));
+    return (int)
+        (before - mongo.collection("nodes").countDocuments(Filters.regex("_id", "/f0002")));
   }
 }

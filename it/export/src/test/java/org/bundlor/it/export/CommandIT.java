@@ -53,13 +53,15 @@ class CommandIT {
     Program command =
         export(Program.bundlor(folder, "-Xmx128m"), proxy.uri(repository.mongo().name()))
             .with("--prefer", "jcr:content", "--prefer", "metadata", "--threads", 32);
-    var unused = proxy.once(c -> c.name().equals("getMore"), Fault.DELAY_REPLY, Duration.ofHours(1));
+    var unused =
+        proxy.once(c -> c.name().equals("getMore"), Fault.DELAY_REPLY, Duration.ofHours(1));
     Process process = command.start();
     try {
       File work = out.resolve(".unfinished-export").toFile();
       await()
           .atMost(Duration.ofMinutes(2))
-          .until(() -> work.exists() && work.list((in, name) -> name.matches("\\d+.json")).length > 3);
+          .until(
+              () -> work.exists() && work.list((in, name) -> name.matches("\\d+.json")).length > 3);
     } finally {
       process.destroyForcibly().waitFor();
     }
@@ -109,6 +111,20 @@ class CommandIT {
           .contains("Exported " + (nodes + 1) + " nodes", "Side file: 1 more");
       assertThat(summary().getInteger("documentBytes")).isGreaterThan(nodes * text.length());
     }
+  }
+
+  @Test
+  void checkVerifiesAnExportWithoutAStore() throws Exception {
+    exports.run(Exports.request(out, repository.checkpoint()));
+    Program check = Program.bundlor(folder).with("check", "--export", out);
+    assertThat(check.run().succeeded()).contains(repository.expected().lines().size() + " nodes");
+
+    byte[] bytes = Files.readAllBytes(Exports.file(out));
+    bytes[bytes.length / 2] ^= 1;
+    Files.write(Exports.file(out), bytes);
+    Program.Outcome damaged = check.run();
+    assertThat(damaged.status()).isEqualTo(1);
+    assertThat(damaged.err()).contains("does not match its checksum");
   }
 
   @Test
