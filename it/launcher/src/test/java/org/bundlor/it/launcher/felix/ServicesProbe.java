@@ -147,6 +147,7 @@ public abstract class ServicesProbe {
   }
 
   @Test
+  @SuppressWarnings("EnumOrdinal") // The ordinal is what Oak publishes as the code.
   public void oaksBeansCollectGarbage() throws Exception {
     addFile("wren");
     RevisionGCMBean revisions = service(RevisionGCMBean.class);
