@@ -79,6 +79,7 @@ class EnduranceSoakTest {
   /** Collects for one window, prints its figures, and returns the largest heap at its end. */
   private long window(int number) throws Exception {
     int before = ledger.acknowledged();
+    long cpuBefore = cpuMillis();
     long end = System.nanoTime() + WINDOW.toNanos();
     while (System.nanoTime() < end) {
       RevisionReport report =
@@ -93,13 +94,18 @@ class EnduranceSoakTest {
       heap = Math.max(heap, Long.parseLong(member.ask("heap")));
     }
     Soak.say(
-        "window %d: %d commits, median %.1f ms, 99th percentile %.1f ms, heap %.1f MB"
+        "window %d: %d commits, median %.1f ms, 99th percentile %.1f ms, CPU %.1f ms each, heap %.1f MB"
             .formatted(
                 number,
                 micros.size(),
                 micros.get(micros.size() / 2) / 1e3,
                 micros.get(micros.size() * 99 / 100) / 1e3,
+                (double) (cpuMillis() - cpuBefore) / micros.size(),
                 heap / 1e6));
     return heap;
+  }
+
+  private long cpuMillis() {
+    return members.stream().mapToLong(member -> member.cpuTime().toMillis()).sum();
   }
 }

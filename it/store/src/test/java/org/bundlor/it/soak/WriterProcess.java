@@ -117,6 +117,10 @@ final class WriterProcess implements AutoCloseable {
     return awaitLine(command);
   }
 
+  Duration cpuTime() {
+    return process.info().totalCpuDuration().orElseThrow();
+  }
+
   void signal(String name) throws IOException, InterruptedException {
     String kill = "kill -%s %d".formatted(name, process.pid());
     assertThat(new ProcessBuilder("sh", "-c", kill).start().waitFor()).isZero();
