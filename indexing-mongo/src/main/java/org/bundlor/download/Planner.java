@@ -28,7 +28,15 @@ final class Planner {
   private static final int DOCUMENTS_PER_SAMPLE = 10;
 
   private static final long ASSUMED_DOCUMENT_BYTES = 1000;
-  private static final Bson SIZES = BsonDocument.parse("{$project: {size: {$bsonSize: '$$ROOT'}}}");
+
+  /** A document's size and id. Of a hidden node, the server sends only where it is hidden. */
+  private static final Bson SIZES =
+      BsonDocument.parse(
+          """
+          {$project: {size: {$bsonSize: '$$ROOT'}, _id: {$let: {
+            vars: {hidden: {$regexFind: {input: '$_id', regex: '^.*?/:', options: 's'}}},
+            in: {$ifNull: ['$$hidden.match', '$_id']}}}}}
+          """);
 
   private final Reads reads;
   private final PathScope scope;
@@ -87,8 +95,7 @@ final class Planner {
   }
 
   private List<Sample> randomSamples(int size, long stride) {
-    List<Bson> stages =
-        List.of(Aggregates.sample(size), Aggregates.match(Queries.visible()), SIZES);
+    List<Bson> stages = List.of(Aggregates.sample(size), SIZES);
     return reads.read(
         Table.NODES,
         nodes ->

@@ -75,10 +75,6 @@ final class Queries {
         pathIsAbsentOrIn(scope));
   }
 
-  static Bson visible() {
-    return regex(Fields.ID, "^" + VISIBLE);
-  }
-
   /** Only documents with hashed ids have a {@code _path}. */
   private static Bson pathIsAbsentOrIn(PathScope scope) {
     List<Bson> choices = new ArrayList<>(List.of(exists(Fields.PATH, false)));

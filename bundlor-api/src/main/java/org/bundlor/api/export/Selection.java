@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -33,6 +35,9 @@ public final class Selection {
 
   private static final String LAST_CHARACTER = Character.toString(Character.MAX_CODE_POINT);
 
+  private static final String HIDDEN = "/:";
+  private static final int MAX_SKIPPED_TREES = 64;
+
   private final PathScope scope;
   private final List<IdRange> spans;
 
@@ -44,10 +49,15 @@ public final class Selection {
   /**
    * A document that stands for several in an estimate.
    *
+   * @param id its id; that of a hidden node may end at the colon that hides it
    * @param documents how many it stands for
    * @param bytes the BSON of them all
    */
   public record Sample(String id, long documents, long bytes) {
+    boolean isHidden() {
+      return id.contains(HIDDEN);
+    }
+
     String afterDepth() {
       return id.substring(id.indexOf(':') + 1);
     }
@@ -104,11 +114,44 @@ public final class Selection {
       return partitions;
     }
     List<Sample> sorted = new ArrayList<>(samples);
+    sorted.removeIf(Sample::isHidden);
     sorted.sort(Comparator.comparing(Sample::afterDepth, ID_ORDER));
     // Hashed ids come apart from the rest, since their nodes can lie anywhere in the flat file.
     cut(List.of(HASHED), depths, sorted, bytes, partitions);
-    cut(spans, depths, sorted, bytes, partitions);
+    cut(withoutLargeHiddenTrees(samples), depths, sorted, bytes, partitions);
     return partitions;
+  }
+
+  /** Index content can outnumber all other documents. This way not even its keys are read. */
+  private List<IdRange> withoutLargeHiddenTrees(List<Sample> samples) {
+    Map<String, Integer> counts = new HashMap<>();
+    for (Sample sample : samples) {
+      if (sample.isHidden()) {
+        String path = sample.afterDepth();
+        counts.merge(path.substring(0, path.indexOf(HIDDEN) + HIDDEN.length()), 1, Integer::sum);
+      }
+    }
+    List<String> skipped =
+        counts.entrySet().stream()
+            .filter(tree -> tree.getValue() > 1)
+            .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
+            .limit(MAX_SKIPPED_TREES)
+            .map(Map.Entry::getKey)
+            .sorted(ID_ORDER)
+            .toList();
+    List<IdRange> rest = new ArrayList<>();
+    for (IdRange span : spans) {
+      String after = span.after();
+      for (String start : skipped) {
+        String end = start + LAST_CHARACTER;
+        if (ID_ORDER.compare(after, start) < 0 && ID_ORDER.compare(end, span.before()) < 0) {
+          rest.add(new IdRange(after, start));
+          after = end;
+        }
+      }
+      rest.add(new IdRange(after, span.before()));
+    }
+    return rest;
   }
 
   private static void cut(

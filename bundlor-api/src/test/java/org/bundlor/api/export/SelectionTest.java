@@ -48,6 +48,17 @@ class SelectionTest {
   }
 
   @Test
+  void aLargeHiddenTreeIsSkippedAndItsNeighboursAreNot() {
+    var hidden = new Selection.Sample("3:/a/:index/x", 1, 1);
+    List<Partition> partitions =
+        new Selection(PathScope.ALL).partitions(List.of(2), List.of(hidden, hidden), 1);
+    List<IdRange> ranges = ((Partition.ByRanges) partitions.get(2)).ranges();
+    assertThat(List.of("2:/a/9", "2:/a/:index", "2:/a/;", "2:/b/c"))
+        .filteredOn(id -> ranges.stream().anyMatch(range -> holds(range, id)))
+        .containsExactly("2:/a/9", "2:/a/;", "2:/b/c");
+  }
+
+  @Test
   void coversAgreesWithTryingEveryPath() {
     var random = new Random(3);
     List<String> probes =

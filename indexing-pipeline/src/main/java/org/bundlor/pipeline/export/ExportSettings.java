@@ -14,7 +14,7 @@ public record ExportSettings(
     int threads, long sortBytes, long bytesPerSecond, Duration checkpointInterval) {
 
   /** What a thread can need when documents are as large as MongoDB allows. */
-  private static final long HEAP_PER_THREAD = 160 << 20;
+  private static final long HEAP_PER_THREAD = 150 << 20;
 
   private static final long MAX_SORT_BYTES = 32 << 20;
   private static final int MAX_DEFAULT_THREADS = 8;

@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class ServerFilterTest {
   private static final int FOLDERS = 100;
   private static final int PER_FOLDER = 200;
-  private static final int HIDDEN = 3000;
+  private static final int HIDDEN = 12_000;
   private static final int HASHED = 2;
 
   @AutoClose static TestMongo mongo;
@@ -83,6 +83,9 @@ class ServerFilterTest {
     assertThat(needed).isGreaterThan(FOLDERS * PER_FOLDER);
     assertThat(work.documents()).isBetween((long) needed, needed + HIDDEN / 20L);
     assertThat(work.returned()).isBetween((long) needed, needed + HIDDEN / 20L);
+    if (plan == Plan.ID) {
+      assertThat(work.keys()).isLessThan(needed + HIDDEN / 20L);
+    }
   }
 
   private Work export(Plan plan, PathScope scope) {
