@@ -1,5 +1,6 @@
 package org.bundlor.impl.commit;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.bundlor.format.Commits;
@@ -12,21 +13,44 @@ import org.bundlor.impl.cache.Copy;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What this member's abandoned branches have left in a document. The next write to the document
- * takes it out, so that a refused or replayed large commit does not use up the document's room.
+ * What this member's failed commits have left in a document. The next write to the document takes
+ * it out, so that refused, replayed and stopped commits do not use up the document's room.
  */
 record DeadEntries(Writer writer, Branches branches) {
+  /** Until then a marker may be what holds off a batch that got no reply. */
+  private static final Duration MARKER_LIFE = Duration.ofMinutes(10);
+
   void removeWith(Write update, Copy copy) {
     Document document = copy.document();
-    if (document == null || !document.has(Fields.BRANCH_COMMITS)) {
-      return;
+    if (document != null && document.has(Fields.BRANCH_COMMITS)) {
+      removeBranches(update, copy, document);
     }
+    if (document != null && document.has(Fields.COLLISIONS)) {
+      removeMarkers(update, document);
+    }
+  }
+
+  private void removeMarkers(Write update, Document document) {
+    long oldest = System.currentTimeMillis() - MARKER_LIFE.toMillis();
+    for (Revision stopped : document.revisions(Fields.COLLISIONS)) {
+      if (isOwnAndUnused(stopped)
+          && stopped.timestamp() < oldest
+          && writer.head().revisions().covers(stopped)) {
+        update.unsetEntry(Fields.COLLISIONS, stopped.toString());
+      }
+    }
+  }
+
+  private boolean isOwnAndUnused(Revision revision) {
+    return revision.clusterId() == writer.lease().clusterId() && !branches.isReadable(revision);
+  }
+
+  private void removeBranches(Write update, Copy copy, Document document) {
     RevisionVector head = writer.head().revisions();
     Map<Revision, @Nullable String> decided = document.entries(Fields.REVISIONS);
     List<Revision> dead =
         document.revisions(Fields.BRANCH_COMMITS).stream()
-            .filter(piece -> piece.clusterId() == writer.lease().clusterId())
-            .filter(piece -> !branches.isReadable(piece))
+            .filter(this::isOwnAndUnused)
             .filter(piece -> Commits.committedAt(piece, decided.get(piece)) == null)
             .filter(piece -> writer.reader().documents().committedAt(copy, piece, head) == null)
             .toList();

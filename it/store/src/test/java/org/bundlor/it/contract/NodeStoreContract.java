@@ -39,6 +39,7 @@ import org.bundlor.api.BundlorException;
 import org.bundlor.api.store.Table;
 import org.bundlor.format.Fields;
 import org.bundlor.format.Ids;
+import org.bundlor.format.Revision;
 import org.bundlor.format.Write;
 import org.bundlor.impl.BundlorNodeStore;
 import org.bundlor.testing.Assets;
@@ -353,6 +354,23 @@ abstract class NodeStoreContract {
     NodeState cold = at(backend.openReadOnly().getRoot(), "/a");
     assertThat(cold.getString("p")).isEqualTo("new");
     assertThat(cold.getChildNodeNames()).containsExactly("kept");
+  }
+
+  @Test
+  void theNextWriteRemovesOnlyOwnOldCollisionMarkers() {
+    commit(store, root -> root.child("a"));
+    int own = Integer.parseInt(store.getInstanceId());
+    Revision recent = new Revision(System.currentTimeMillis() - 1000, 0, own);
+    Revision foreign = new Revision(1, 0, own + 1);
+    Write mark = Write.update("1:/a");
+    for (Revision stopped : List.of(new Revision(1, 0, own), recent, foreign)) {
+      mark.setEntry(Fields.COLLISIONS, stopped.toString(), "r2-0-9");
+    }
+    backend.documents.write(Table.NODES, mark);
+    commit(store, root -> root.child("a").setProperty("p", true));
+
+    assertThat(backend.documents.find(Table.NODES, "1:/a").revisions(Fields.COLLISIONS))
+        .containsExactlyInAnyOrder(recent, foreign);
   }
 
   @Test
