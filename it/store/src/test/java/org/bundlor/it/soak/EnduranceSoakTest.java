@@ -71,8 +71,9 @@ class EnduranceSoakTest {
     soak.report();
     assertThat(collectedNodes).isPositive();
     if (Soak.FULL) {
-      // The caches are full by half time.
-      assertThat(heaps.get(WINDOWS - 1)).isLessThan(heaps.get(WINDOWS / 2 - 1) * 5 / 4);
+      // The caches are nearly full by half time. One sample can include uploads under way.
+      assertThat(Math.min(heaps.get(WINDOWS - 2), heaps.get(WINDOWS - 1)))
+          .isLessThan(heaps.get(WINDOWS / 2 - 1) * 5 / 4);
     }
   }
 
