@@ -11,6 +11,11 @@ import java.util.List;
  */
 public record JournalEntry(Document document) {
   private static final String CHANGES = "_c";
+  private static final String OAK_SUMMARY = "_cs";
+
+  /** Bundlor's own field, which Oak ignores. */
+  private static final String COMPLETE = "_allNodes";
+
   private static final String MERGED = "_bc";
   private static final String INVALIDATED = "_inv";
 
@@ -45,7 +50,7 @@ public record JournalEntry(Document document) {
    * @param merged ids of branch entries whose paths count as changed
    */
   public static Write trunk(Revision revision, ChangeTree changes, List<String> merged) {
-    Write entry = entry(id(revision), revision, changes);
+    Write entry = entry(id(revision), revision, changes).set(COMPLETE, "true");
     if (!merged.isEmpty()) {
       entry.set(MERGED, String.join(",", merged));
     }
@@ -77,6 +82,14 @@ public record JournalEntry(Document document) {
     if (json != null) {
       tree.addJson(json);
     }
+  }
+
+  /**
+   * Whether a trunk entry names changed bundled nodes too. The one that Oak writes when it recovers
+   * a member names only documents, and has no summary.
+   */
+  public boolean namesBundledNodes() {
+    return document.has(OAK_SUMMARY) || document.has(COMPLETE);
   }
 
   public List<String> merged() {

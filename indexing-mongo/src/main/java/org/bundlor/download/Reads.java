@@ -7,6 +7,7 @@ import com.mongodb.ConnectionString;
 import com.mongodb.MongoClientSettings;
 import com.mongodb.MongoException;
 import com.mongodb.MongoExecutionTimeoutException;
+import com.mongodb.MongoSocketReadTimeoutException;
 import com.mongodb.ReadConcern;
 import com.mongodb.ReadPreference;
 import com.mongodb.client.ClientSession;
@@ -49,6 +50,10 @@ final class Reads implements AutoCloseable {
 
   /** A connection that is silent for this long is dead. */
   private static final int SILENCE_MINUTES = 10;
+
+  /** Waiting out a silence uses up the patience with an outage, so that starts anew. */
+  private static final RetryPolicy<Object> AFTER_SILENCE =
+      RetryPolicy.builder().handle(MongoSocketReadTimeoutException.class).withMaxRetries(3).build();
 
   private final MongoUri uri;
   private final MongoDownloader.Patience patience;
@@ -137,7 +142,7 @@ final class Reads implements AutoCloseable {
   /** Runs something that is safe to repeat until it succeeds or patience ends. */
   <T extends @Nullable Object> T retrying(Supplier<T> attempt) {
     try {
-      return Failsafe.with(retries).get(attempt::get);
+      return Failsafe.with(AFTER_SILENCE).get(() -> Failsafe.with(retries).get(attempt::get));
     } catch (MongoException e) {
       throw Faults.explain(uri, e);
     } catch (FailsafeException e) {

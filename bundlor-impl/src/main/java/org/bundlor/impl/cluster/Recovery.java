@@ -15,7 +15,6 @@ import org.bundlor.format.Fields;
 import org.bundlor.format.Guard;
 import org.bundlor.format.Ids;
 import org.bundlor.format.JournalEntry;
-import org.bundlor.format.Keys;
 import org.bundlor.format.Revision;
 import org.bundlor.format.RevisionVector;
 import org.bundlor.format.SplitLink;
@@ -145,17 +144,7 @@ final class Recovery {
   private void announce(Document document) {
     String path = document.path();
     name(path);
-    if (document.has(Fields.PATTERN)) {
-      document
-          .changes()
-          .forEach(
-              (field, entries) -> {
-                int slash = field.lastIndexOf('/');
-                if (slash > 0 && entries.keySet().stream().anyMatch(this::isUnpublished)) {
-                  name(Ids.childPath(path, Keys.unescape(field.substring(0, slash))));
-                }
-              });
-    }
+    document.bundledPaths().forEach(this::name);
     for (int depth = Ids.depth(path) - 1; depth > 0; depth--) {
       if (!publication.ancestors.add(Ids.ancestor(path, depth))) {
         break;

@@ -101,13 +101,13 @@ final class ExportJob {
   }
 
   private List<Partition> plan(@Nullable Increment increment) throws IOException {
-    List<Partition> plan = work.plan();
+    List<Partition> plan = work.plan(increment != null);
     if (plan == null) {
       plan =
           increment != null
               ? increment.partitions()
               : download.plan(request.scope(), request.plan(), settings.partitionBytes());
-      work.savePlan(plan);
+      work.savePlan(plan, increment != null);
     }
     statistics.partitions.add(plan.size());
     return plan;

@@ -3,6 +3,7 @@ package org.bundlor.pipeline.export;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -15,6 +16,7 @@ import org.bundlor.format.ChangeTree;
 import org.bundlor.format.Document;
 import org.bundlor.format.Fields;
 import org.bundlor.format.IdRange;
+import org.bundlor.format.Ids;
 import org.bundlor.format.JournalEntry;
 import org.bundlor.format.Revision;
 import org.bundlor.format.RevisionVector;
@@ -30,7 +32,7 @@ final class JournalChanges {
   private static final Duration POLL = Duration.ofMillis(200);
 
   /** Oak's own bound on how much older than a checkpoint the changes after it can be. */
-  private static final Duration NEW_MEMBER_MARGIN = Duration.ofHours(12);
+  private static final Duration MAX_CHANGE_AGE = Duration.ofHours(12);
 
   /** Roughly what a path costs as text, as an id and as a key, beyond its characters. */
   private static final int BYTES_PER_PATH = 250;
@@ -60,9 +62,9 @@ final class JournalChanges {
         Revision first = from.get(last.clusterId());
         readMember(first == null ? new Revision(0, 0, last.clusterId()) : first, last);
         long start =
-            first == null
-                ? from.newestTimestamp() - NEW_MEMBER_MARGIN.toMillis()
-                : first.timestamp();
+            Math.max(
+                first == null ? 0 : first.timestamp(),
+                from.newestTimestamp() - MAX_CHANGE_AGE.toMillis());
         neededFrom = Math.min(neededFrom, start);
       }
     }
@@ -105,7 +107,10 @@ final class JournalChanges {
       List<Document> page = download.query(Table.JOURNAL, range, PAGE);
       for (Document document : page) {
         JournalEntry entry = new JournalEntry(document);
-        add(entry);
+        ChangeTree changes = add(entry);
+        if (!entry.namesBundledNodes()) {
+          addBundledNodes(changes);
+        }
         entry.merged().forEach(this::addBranch);
         if (document.id().compareTo(lastNeeded) >= 0 || memoryLeft < 0) {
           return;
@@ -127,10 +132,27 @@ final class JournalChanges {
     add(new JournalEntry(found.get(0)));
   }
 
-  private void add(JournalEntry entry) {
+  /** Any node that the named documents bundle, or once did, may have changed. */
+  private void addBundledNodes(ChangeTree changes) {
+    List<String> ids = new ArrayList<>();
+    changes.forEachPath(
+        path -> {
+          if (scope.exports(path)) {
+            ids.add(Ids.of(path));
+          }
+        });
+    for (int from = 0; from < ids.size() && memoryLeft >= 0; from += PAGE) {
+      download
+          .find(Table.NODES, ids.subList(from, Math.min(from + PAGE, ids.size())))
+          .forEach(document -> document.bundledPaths().forEach(this::add));
+    }
+  }
+
+  private ChangeTree add(JournalEntry entry) {
     ChangeTree changes = new ChangeTree();
     entry.addChangesTo(changes);
     changes.forEachPath(this::add);
+    return changes;
   }
 
   private void add(String path) {

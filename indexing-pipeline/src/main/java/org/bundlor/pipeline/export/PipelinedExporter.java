@@ -16,6 +16,7 @@ import org.bundlor.api.store.Checkpoints;
 import org.bundlor.format.FormatException;
 import org.bundlor.pipeline.flatfile.DamagedFileException;
 import org.bundlor.pipeline.flatfile.Manifest;
+import org.bundlor.pipeline.flatfile.Publisher;
 import org.bundlor.pipeline.flatfile.StoredFlatFile;
 
 /** The exporter. It owns a job's folder and checkpoint, and decides what a failure leaves. */
@@ -49,6 +50,7 @@ public final class PipelinedExporter implements Exporter {
       Increment.requireSameSelection(older, request);
     }
     try (WorkDirectory work = WorkDirectory.lock(request.directory())) {
+      Publisher.requireNoForeignFiles(request.directory());
       JobCheckpoint checkpoint = JobCheckpoint.acquire(checkpoints, request, older, work, progress);
       Manifest manifest;
       try (Download download = source.open(progress)) {

@@ -7,10 +7,10 @@ import java.util.concurrent.atomic.LongAdder;
 import org.bundlor.api.Progress;
 import org.bundlor.pipeline.flatfile.Json;
 import org.bundlor.pipeline.flatfile.Manifest;
+import org.bundlor.pipeline.flatfile.Publisher;
 
 /** What one run of a job did and where its time went. Any thread may add to the counters. */
 final class Statistics {
-  private static final String FILE_NAME = "summary.json";
 
   final LongAdder partitions = new LongAdder();
   final LongAdder resumedPartitions = new LongAdder();
@@ -61,9 +61,10 @@ final class Statistics {
             "seconds", phases,
             "workerSeconds", workers);
     try {
-      Json.write(directory.resolve(FILE_NAME), summary);
+      Json.write(directory.resolve(Publisher.SUMMARY_FILE), summary);
     } catch (IOException e) {
-      progress.note("The export is complete, but " + FILE_NAME + " is not: " + e.getMessage());
+      progress.note(
+          "The export is complete, but " + Publisher.SUMMARY_FILE + " is not: " + e.getMessage());
     }
   }
 

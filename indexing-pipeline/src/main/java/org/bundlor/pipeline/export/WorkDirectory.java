@@ -34,6 +34,7 @@ final class WorkDirectory implements Closeable {
   private static final String LOCK = "lock";
   private static final String JOB = "job.json";
   private static final String PLAN = "plan.json";
+  private static final String INCREMENTAL_PLAN = "incremental-plan.json";
 
   /** A file lock keeps out other processes only, and a second channel's close would undo it. */
   private static final Set<Path> HELD_HERE = ConcurrentHashMap.newKeySet();
@@ -122,14 +123,26 @@ final class WorkDirectory implements Closeable {
             "ownsCheckpoint", job.ownsCheckpoint()));
   }
 
-  /** The saved plan. A damaged one is an error, since the records count partitions by it. */
-  @Nullable List<Partition> plan() throws IOException {
-    Path file = path.resolve(PLAN);
+  /**
+   * The saved plan of that kind. A damaged one is an error, since the records count partitions by
+   * it.
+   */
+  @Nullable List<Partition> plan(boolean incremental) throws IOException {
+    Path file = planFile(incremental);
     return Files.exists(file) ? Json.read(file, PlanJson::read) : null;
   }
 
-  void savePlan(List<Partition> plan) throws IOException {
-    Json.write(path.resolve(PLAN), PlanJson.write(plan));
+  /**
+   * Starts the partitions anew: with another heap, the same job can need the other kind of plan.
+   */
+  void savePlan(List<Partition> plan, boolean incremental) throws IOException {
+    Files.deleteIfExists(planFile(!incremental));
+    deleteAllBut(Set.of(LOCK, JOB));
+    Json.write(planFile(incremental), PlanJson.write(plan));
+  }
+
+  private Path planFile(boolean incremental) {
+    return path.resolve(incremental ? INCREMENTAL_PLAN : PLAN);
   }
 
   PartitionState state(int partition) throws IOException {
@@ -149,9 +162,13 @@ final class WorkDirectory implements Closeable {
   /** Removes all work. The job goes first, so that a kill leaves nothing that seems usable. */
   void clear() throws IOException {
     Files.deleteIfExists(path.resolve(JOB));
+    deleteAllBut(Set.of(LOCK));
+  }
+
+  private void deleteAllBut(Set<String> names) throws IOException {
     try (DirectoryStream<Path> files = Files.newDirectoryStream(path)) {
       for (Path file : files) {
-        if (!file.endsWith(LOCK)) {
+        if (!names.contains(file.getFileName().toString())) {
           Files.delete(file);
         }
       }

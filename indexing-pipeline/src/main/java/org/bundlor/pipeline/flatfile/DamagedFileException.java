@@ -7,7 +7,7 @@ import java.nio.file.Path;
 public final class DamagedFileException extends IOException {
   private static final long serialVersionUID = 1;
 
-  DamagedFileException(Path file, String problem) {
+  public DamagedFileException(Path file, String problem) {
     super(file + " is damaged: " + problem);
   }
 }

@@ -3,9 +3,13 @@ package org.bundlor.pipeline.flatfile;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import org.bundlor.api.BundlorException;
 import org.bundlor.api.flatfile.Compression;
 
 /**
@@ -13,11 +17,34 @@ import org.bundlor.api.flatfile.Compression;
  * the first to go and the last to come, so whenever it is there, the export is complete.
  */
 public final class Publisher {
+  /** Where the job says, afterwards, where its time went. */
+  public static final String SUMMARY_FILE = "summary.json";
+
   private Publisher() {}
 
   /** Where a section is written before it is published. No reader takes that name for an export. */
   public static FramedFile draft(Path workDirectory, Section section, Compression compression) {
     return new FramedFile(workDirectory, section.baseName() + "-draft", section, compression);
+  }
+
+  /**
+   * Refuses a folder in which an export would replace a file that no export of ours has written.
+   */
+  public static void requireNoForeignFiles(Path directory) throws IOException {
+    List<Path> targets = new ArrayList<>(exportFiles(directory));
+    targets.add(directory.resolve(Manifest.FILE_NAME));
+    targets.add(directory.resolve(SUMMARY_FILE));
+    Path taken = targets.stream().filter(Files::exists).findFirst().orElse(null);
+    try {
+      if (taken != null) {
+        Manifest unused = Manifest.read(directory);
+      }
+    } catch (DamagedFileException | NoSuchFileException notOurs) {
+      throw new BundlorException(
+          "The export would replace %s, which is not part of a Bundlor export. Move it, or choose another folder."
+              .formatted(taken),
+          notOurs);
+    }
   }
 
   /** Moves the {@linkplain #draft drafts} to {@code directory}, on the same file system. */
@@ -32,9 +59,11 @@ public final class Publisher {
     // The slow step, and the last that can find the disk full, comes before anything is removed.
     sync(main.data());
 
-    removeExport(directory);
-    move(metadata, metadataFile(directory, compression));
+    for (Path file : exportFiles(directory)) {
+      Files.deleteIfExists(file);
+    }
     move(workDirectory.resolve(Manifest.FILE_NAME), directory.resolve(Manifest.FILE_NAME));
+    move(metadata, metadataFile(directory, compression));
     if (manifest.sideNodes() > 0) {
       move(draft(workDirectory, Section.SIDE, compression), directory);
     }
@@ -59,15 +88,19 @@ public final class Publisher {
         false);
   }
 
-  private static void removeExport(Path directory) throws IOException {
+  /** The names of an export in any compression, but for its manifest; Oak's file first. */
+  private static List<Path> exportFiles(Path directory) {
+    List<Path> files = new ArrayList<>();
     for (Section section : Section.values()) {
       for (Compression compression : Compression.values()) {
-        FramedFile.of(directory, section, compression).delete();
+        files.add(FramedFile.of(directory, section, compression).data());
       }
+      files.add(FramedFile.of(directory, section, Compression.NONE).frameList());
     }
     for (Compression compression : Compression.values()) {
-      Files.deleteIfExists(metadataFile(directory, compression));
+      files.add(metadataFile(directory, compression));
     }
+    return files;
   }
 
   private static void move(FramedFile draft, Path directory) throws IOException {

@@ -1,7 +1,9 @@
 package org.bundlor.pipeline.sort;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
+import org.bundlor.pipeline.flatfile.DamagedFileException;
 import org.bundlor.pipeline.flatfile.FrameEntry;
 import org.bundlor.pipeline.flatfile.FramedFile;
 import org.bundlor.pipeline.flatfile.Line;
@@ -23,9 +25,6 @@ public record Run(
 
   public static Run of(FramedFile file) throws IOException {
     List<FrameEntry> entries = file.entries();
-    if (entries.isEmpty()) {
-      throw new IOException(file.frameList() + " is empty");
-    }
     long nodes = 0;
     long bytes = 0;
     int largestFrame = 0;
@@ -33,6 +32,10 @@ public record Run(
       nodes += entry.frame().nodes();
       bytes += entry.frame().length();
       largestFrame = Math.max(largestFrame, entry.frame().textLength());
+    }
+    // Runs are not synced, so a power cut can leave either file short.
+    if (entries.isEmpty() || bytes != Files.size(file.data())) {
+      throw new DamagedFileException(file.data(), "it does not match its list of frames");
     }
     return new Run(
         file,

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 import static org.bundlor.it.export.Exports.request;
 import static org.bundlor.testing.OakStores.commit;
-import static org.bundlor.testing.Trees.create;
 
 import com.mongodb.client.model.Filters;
 import java.io.IOException;
@@ -27,6 +26,7 @@ import org.bundlor.api.store.Checkpoint;
 import org.bundlor.testing.Assets;
 import org.bundlor.testing.OakStores;
 import org.bundlor.testing.TestMongo;
+import org.bundlor.testing.Trees;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -70,7 +70,7 @@ class ChangeTest {
   void whileOakWritesSplitsAndCollects(Plan plan) {
     var random = new Random(1);
     churn(random, 120);
-    commit(oak, root -> create(root, Assets.ROOT + "/f0002").remove());
+    commit(oak, root -> Trees.create(root, Assets.ROOT + "/f0002").remove());
     CONTENT.populate(oak, ASSETS, ASSETS + 100, 5);
     oak.runBackgroundOperations();
     // The collector spares whatever shares its five seconds with the oldest checkpoint.
@@ -166,17 +166,18 @@ class ChangeTest {
           oak,
           root -> {
             for (int hot = 0; hot < HOT_ASSETS; hot++) {
-              create(root, Assets.path(hot) + "/jcr:content").setProperty("n", random.nextLong());
-              create(root, Assets.path(hot) + "/jcr:content/comments")
+              Trees.create(root, Assets.path(hot) + "/jcr:content")
+                  .setProperty("n", random.nextLong());
+              Trees.create(root, Assets.path(hot) + "/jcr:content/comments")
                   .setProperty("n", random.nextLong());
             }
             if (random.nextBoolean()) {
-              create(root, Assets.path(number)).remove();
+              Trees.create(root, Assets.path(number)).remove();
             } else {
               CONTENT.add(root, number).setProperty("n", random.nextLong());
             }
             for (int n = 0; large && n < 400; n++) {
-              create(root, "/content/large/n" + n).setProperty("n", random.nextLong());
+              Trees.create(root, "/content/large/n" + n).setProperty("n", random.nextLong());
             }
           });
     }

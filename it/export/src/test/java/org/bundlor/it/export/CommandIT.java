@@ -3,7 +3,6 @@ package org.bundlor.it.export;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.bundlor.testing.OakStores.commit;
-import static org.bundlor.testing.Trees.create;
 
 import java.io.File;
 import java.io.IOException;
@@ -20,6 +19,7 @@ import org.bundlor.testing.FaultProxy.Fault;
 import org.bundlor.testing.MongodProcess;
 import org.bundlor.testing.OakStores;
 import org.bundlor.testing.TestMongo;
+import org.bundlor.testing.Trees;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -103,9 +103,9 @@ class CommandIT {
       String text = "x".repeat(10 << 20);
       for (int i = 0; i < nodes; i++) {
         String path = "/n" + i;
-        commit(oak, root -> create(root, path).setProperty("p", text));
+        commit(oak, root -> Trees.create(root, path).setProperty("p", text));
       }
-      commit(oak, root -> create(root, "/a|b"));
+      commit(oak, root -> Trees.create(root, "/a|b"));
       oak.dispose();
       assertThat(export(Program.bundlor(folder, "-Xmx200m"), mongo.uri()).run().succeeded())
           .contains("Exported " + (nodes + 1) + " nodes", "Side file: 1 more");

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.bundlor.it.export.Exports.request;
 import static org.bundlor.testing.OakStores.commit;
-import static org.bundlor.testing.Trees.create;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,6 +26,7 @@ import org.bundlor.pipeline.source.StoreSource;
 import org.bundlor.rules.LayeredRules;
 import org.bundlor.testing.Assets;
 import org.bundlor.testing.OakStores;
+import org.bundlor.testing.Trees;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -62,9 +62,9 @@ class EmbeddedTest {
     Document summary = Document.parse(Files.readString(out.resolve("summary.json")));
     assertThat(summary.getInteger("partitions")).isGreaterThan(5);
 
-    commit(store, root -> create(root, Assets.path(1)).remove());
-    commit(store, root -> create(root, Assets.path(2) + "/jcr:content/renditions").remove());
-    commit(store, root -> create(root, Assets.path(3) + "/jcr:content").setProperty("p", 1));
+    commit(store, root -> Trees.create(root, Assets.path(1)).remove());
+    commit(store, root -> Trees.create(root, Assets.path(2) + "/jcr:content/renditions").remove());
+    commit(store, root -> Trees.create(root, Assets.path(3) + "/jcr:content").setProperty("p", 1));
     assertThat(export(request(out, null).withSince(out)).documents()).isLessThan(20);
     Expected.of(store.getRoot()).assertIn(out);
   }
@@ -73,7 +73,7 @@ class EmbeddedTest {
   void pathsThatOakCannotCarryGoToTheSideFile() {
     String bundled = Assets.path(1) + "/jcr:content/renditions/a|b";
     List<String> awkward = List.of("/a\nb", "/a\rb", "/a|b", "/a|b/child", bundled);
-    commit(store, root -> awkward.forEach(path -> create(root, path).setProperty("p", path)));
+    commit(store, root -> awkward.forEach(path -> Trees.create(root, path).setProperty("p", path)));
 
     ExportResult result = export(request(out, null));
     assertThat(result.sideNodes()).isEqualTo(awkward.size());
@@ -91,7 +91,8 @@ class EmbeddedTest {
   void aNodeLargerThanTheSortBufferIsWrittenWhole() {
     String half = "x".repeat(5 << 20);
     commit(
-        store, root -> create(root, "/content/huge").setProperty("p", half).setProperty("q", half));
+        store,
+        root -> Trees.create(root, "/content/huge").setProperty("p", half).setProperty("q", half));
     export(request(out, null));
     Expected.of(store.getRoot()).assertIn(out);
   }

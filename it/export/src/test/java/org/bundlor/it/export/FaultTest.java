@@ -93,6 +93,23 @@ class FaultTest {
   }
 
   @Test
+  void aConnectionStaysSilentForLongerThanThePatience() {
+    try (FaultProxy proxy = FaultProxy.to(server.uri())) {
+      String uri = proxy.uri(repository.mongo().name());
+      exports.downloader =
+          new MongoDownloader(
+              MongoUri.parse(uri + "&socketTimeoutMS=2000"),
+              new Patience(Duration.ofSeconds(1), Duration.ofSeconds(1)));
+      var silence =
+          proxy.once(c -> c.name().equals("getMore"), Fault.DELAY_REPLY, Duration.ofSeconds(3));
+
+      exports.run(request(out, repository.checkpoint()));
+      repository.expected().assertIn(out);
+      assertThat(silence).succeedsWithin(Duration.ofMinutes(1));
+    }
+  }
+
+  @Test
   void oneWorkerFailsForGood() {
     String before = repository.mongo().fingerprint();
     server.admin(

@@ -1,7 +1,6 @@
 package org.bundlor.it.export;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.bundlor.testing.Trees.create;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,6 +8,7 @@ import org.apache.jackrabbit.oak.plugins.document.DocumentNodeStore;
 import org.bundlor.pipeline.flatfile.StoredFlatFile;
 import org.bundlor.testing.OakStores;
 import org.bundlor.testing.TestMongo;
+import org.bundlor.testing.Trees;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -74,7 +74,7 @@ class OakRunIT {
         oak,
         root -> {
           for (int i = 0; i < FILES; i++) {
-            create(root, "/docs/f" + i + "/jcr:content")
+            Trees.create(root, "/docs/f" + i + "/jcr:content")
                 .setProperty("jcr:description", "a striped zebra ".repeat(500));
           }
         });

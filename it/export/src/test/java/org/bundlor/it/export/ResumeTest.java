@@ -27,7 +27,9 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What an unfinished job leaves, and who may use it. {@link CommandIT} kills a real process. */
 @Tag("mongo")
@@ -81,17 +83,39 @@ class ResumeTest {
     assertThat(Exports.paths(out)).hasSize(4 + Assets.NODES);
   }
 
-  @Test
-  void aDamagedRunIsReportedOnceAndThenMadeAgain() throws IOException {
+  @ParameterizedTest
+  @CsvSource({".lz4, 10", ".frames, 0"})
+  void aDamagedRunIsReportedOnceAndThenMadeAgain(String suffix, int bytesLeft) throws IOException {
     ExportRequest request = request(out, repository.checkpoint());
     stopHalfway(request);
     try (Stream<Path> files = Files.list(out.resolve(".unfinished-export"))) {
-      for (Path run : files.filter(file -> file.toString().endsWith(".lz4")).toList()) {
-        Files.write(run, new byte[10]);
+      for (Path run : files.filter(file -> file.toString().endsWith(suffix)).toList()) {
+        Files.write(run, new byte[bytesLeft]);
       }
     }
     assertThatThrownBy(() -> exports.run(request)).hasMessageContaining("is damaged");
     exports.run(request);
+    repository.expected().assertIn(out);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"export.json", "summary.json", "store-sorted.json.gz"})
+  void aFileOfTheUsersIsNeverReplaced(String name) throws IOException {
+    Path own = Files.writeString(out.resolve(name), "{\"mine\": 1}");
+
+    assertThatThrownBy(() -> exports.run(request(out, null))).hasMessageContaining(name);
+    assertThat(own).hasContent("{\"mine\": 1}");
+    assertThat(out.toFile().list()).containsExactly(name);
+  }
+
+  @Test
+  void aFullExportNeverContinuesAnIncrementalOne() throws IOException {
+    ExportRequest request = request(out, repository.checkpoint());
+    stopHalfway(request);
+    Path work = out.resolve(".unfinished-export");
+    Files.move(work.resolve("plan.json"), work.resolve("incremental-plan.json"));
+
+    assertThat(exports.run(request).resumedPartitions()).isZero();
     repository.expected().assertIn(out);
   }
 

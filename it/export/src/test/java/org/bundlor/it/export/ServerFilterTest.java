@@ -1,7 +1,6 @@
 package org.bundlor.it.export;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.bundlor.testing.Trees.create;
 
 import com.mongodb.client.model.CreateCollectionOptions;
 import com.mongodb.client.model.Filters;
@@ -17,6 +16,7 @@ import org.bundlor.api.flatfile.PathScope;
 import org.bundlor.pipeline.export.ExportSettings;
 import org.bundlor.testing.OakStores;
 import org.bundlor.testing.TestMongo;
+import org.bundlor.testing.Trees;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -48,13 +48,13 @@ class ServerFilterTest {
         oak,
         root -> {
           for (int i = 0; i < FOLDERS * PER_FOLDER; i++) {
-            create(root, "/content/f%d/s%d/n%d".formatted(i / PER_FOLDER, i % 2, i));
+            Trees.create(root, "/content/f%d/s%d/n%d".formatted(i / PER_FOLDER, i % 2, i));
           }
           for (int i = 0; i < HIDDEN; i++) {
-            create(root, "/oak:index/x/:index/n" + i);
+            Trees.create(root, "/oak:index/x/:index/n" + i);
           }
-          create(root, "/content/f1" + WornRepository.LONG);
-          create(root, "/content/f2" + WornRepository.LONG);
+          Trees.create(root, "/content/f1" + WornRepository.LONG);
+          Trees.create(root, "/content/f2" + WornRepository.LONG);
         });
     checkpoint = oak.checkpoint(Exports.DAY);
     oak.dispose();

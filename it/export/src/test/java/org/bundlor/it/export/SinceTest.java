@@ -4,9 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.bundlor.it.export.Exports.request;
 import static org.bundlor.testing.OakStores.commit;
-import static org.bundlor.testing.Trees.create;
 
 import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.FindOneAndUpdateOptions;
+import com.mongodb.client.model.Sorts;
 import com.mongodb.client.model.UpdateOptions;
 import com.mongodb.client.model.Updates;
 import java.io.IOException;
@@ -23,9 +24,11 @@ import org.bundlor.api.export.ExportRequest;
 import org.bundlor.api.export.ExportResult;
 import org.bundlor.api.flatfile.Compression;
 import org.bundlor.api.flatfile.PathScope;
+import org.bundlor.format.ChangeTree;
 import org.bundlor.testing.Assets;
 import org.bundlor.testing.OakStores;
 import org.bundlor.testing.TestMongo;
+import org.bundlor.testing.Trees;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -59,25 +62,27 @@ class SinceTest {
 
   @Test
   void afterEveryKindOfChange() throws IOException {
-    commit(oak, root -> create(root, "/content/a|b/gone"));
-    commit(oak, root -> create(root, "/content/a|b/stays"));
+    commit(oak, root -> Trees.create(root, "/content/a|b/gone"));
+    commit(oak, root -> Trees.create(root, "/content/a|b/stays"));
     exports.run(request(old, checkpoint()).withCompression(Compression.GZIP));
 
-    commit(oak, root -> create(root, Assets.path(1)).remove());
-    commit(oak, root -> create(root, Assets.path(1) + "/again").setProperty("p", 1));
-    commit(oak, root -> create(root, "/content/brief/child"));
-    commit(oak, root -> create(root, "/content/brief").remove());
-    commit(oak, root -> create(root, Assets.path(2)).remove());
-    commit(oak, root -> create(root, Assets.path(3) + "/jcr:content/renditions").remove());
-    commit(oak, root -> create(root, Assets.path(4) + "/jcr:content/metadata").remove());
-    commit(oak, root -> create(root, Assets.path(5) + "/jcr:content/renditions/_new.png"));
-    commit(oak, root -> create(root, Assets.path(6) + "/jcr:content").removeProperty("status"));
-    commit(oak, root -> create(root, "/content" + WornRepository.LONG + "/x"));
-    commit(oak, root -> create(root, "/content/a|b/gone").remove());
-    commit(oak, root -> create(root, "/content/new\nline"));
+    commit(oak, root -> Trees.create(root, Assets.path(1)).remove());
+    commit(oak, root -> Trees.create(root, Assets.path(1) + "/again").setProperty("p", 1));
+    commit(oak, root -> Trees.create(root, "/content/brief/child"));
+    commit(oak, root -> Trees.create(root, "/content/brief").remove());
+    commit(oak, root -> Trees.create(root, Assets.path(2)).remove());
+    commit(oak, root -> Trees.create(root, Assets.path(3) + "/jcr:content/renditions").remove());
+    commit(oak, root -> Trees.create(root, Assets.path(4) + "/jcr:content/metadata").remove());
+    commit(oak, root -> Trees.create(root, Assets.path(5) + "/jcr:content/renditions/_new.png"));
+    commit(
+        oak, root -> Trees.create(root, Assets.path(6) + "/jcr:content").removeProperty("status"));
+    commit(oak, root -> Trees.create(root, "/content" + WornRepository.LONG + "/x"));
+    commit(oak, root -> Trees.create(root, "/content/a|b/gone").remove());
+    commit(oak, root -> Trees.create(root, "/content/new\nline"));
     oak.runBackgroundOperations();
     DocumentNodeStore newcomer = OakStores.open(mongo.uri(), builder -> builder.setClusterId(7));
-    commit(newcomer, root -> create(root, Assets.path(7) + "/jcr:content").setProperty("by", 7));
+    commit(
+        newcomer, root -> Trees.create(root, Assets.path(7) + "/jcr:content").setProperty("by", 7));
     newcomer.dispose();
     oak.runBackgroundOperations();
     commit(oak, root -> root.setProperty("onRoot", 1));
@@ -94,7 +99,7 @@ class SinceTest {
       throws IOException, CommitFailedException {
     NodeBuilder branch = oak.getRoot().builder();
     for (int i = 0; i < 600; i++) {
-      create(branch, "/content/branch/n" + i).setProperty("i", i);
+      Trees.create(branch, "/content/branch/n" + i).setProperty("i", i);
     }
     assertThat(mongo.collection("nodes").countDocuments(Filters.regex("_id", "/branch/")))
         .isPositive();
@@ -105,12 +110,34 @@ class SinceTest {
   }
 
   @Test
+  void whenTheJournalNamesOnlyDocumentsAsAfterOaksRecovery() throws IOException {
+    exports.run(request(old, checkpoint()));
+    commit(oak, root -> Trees.create(root, Assets.path(1) + "/jcr:content/renditions").remove());
+    commit(
+        oak,
+        root -> Trees.create(root, Assets.path(1) + "/jcr:content").setProperty("status", "x"));
+    oak.runBackgroundOperations();
+    ChangeTree documents = new ChangeTree();
+    documents.addPath(Assets.path(1));
+    mongo
+        .collection("journal")
+        .findOneAndUpdate(
+            Filters.regex("_c", "renditions"),
+            Updates.combine(Updates.set("_c", documents.toJson()), Updates.unset("_cs")),
+            new FindOneAndUpdateOptions().sort(Sorts.descending("_id")));
+
+    assertSameAsFresh(PathScope.ALL);
+  }
+
+  @Test
   void insideAnIncludeAndInPlace() throws IOException {
     PathScope scope = PathScope.of(List.of(Assets.path(1) + "/jcr:content/metadata"), List.of());
     exports.run(request(out, checkpoint()).withScope(scope));
     old = out;
-    commit(oak, root -> create(root, Assets.path(1) + "/jcr:content/metadata").setProperty("p", 1));
-    commit(oak, root -> create(root, Assets.path(1) + "/jcr:content/renditions/outside"));
+    commit(
+        oak,
+        root -> Trees.create(root, Assets.path(1) + "/jcr:content/metadata").setProperty("p", 1));
+    commit(oak, root -> Trees.create(root, Assets.path(1) + "/jcr:content/renditions/outside"));
     assertSameAsFresh(scope);
   }
 
@@ -120,7 +147,7 @@ class SinceTest {
     long all = exports.run(request(old, checkpoint())).documents();
     for (int changed = 0; changed < all / 100; changed++) {
       String path = Assets.path(changed * 25) + "/jcr:content/metadata";
-      commit(oak, root -> create(root, path).setProperty("title", "new"));
+      commit(oak, root -> Trees.create(root, path).setProperty("title", "new"));
     }
     assertThat(assertSameAsFresh(PathScope.ALL).documents()).isBetween(all / 100, all / 50);
   }
@@ -128,9 +155,9 @@ class SinceTest {
   @Test
   void isRefusedWhenTheResultCouldDiffer() {
     String first = checkpoint();
-    commit(oak, root -> create(root, "/content/second"));
+    commit(oak, root -> Trees.create(root, "/content/second"));
     exports.run(request(old, checkpoint()));
-    commit(oak, root -> create(root, "/content/third"));
+    commit(oak, root -> Trees.create(root, "/content/third"));
     ExportRequest since = request(out, checkpoint()).withSince(old);
 
     assertRefused(since.withSince(fresh), "holds no finished export");

@@ -2,7 +2,6 @@ package org.bundlor.it.export;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.bundlor.testing.OakStores.commit;
-import static org.bundlor.testing.Trees.create;
 
 import com.mongodb.client.model.Filters;
 import java.util.List;
@@ -13,6 +12,7 @@ import org.apache.jackrabbit.oak.spi.state.NodeState;
 import org.bundlor.testing.Assets;
 import org.bundlor.testing.OakStores;
 import org.bundlor.testing.TestMongo;
+import org.bundlor.testing.Trees;
 
 /**
  * A small repository that Oak wrote, with all that makes documents hard to read: bundles, two
@@ -34,22 +34,24 @@ final class WornRepository implements AutoCloseable {
     new Assets(1, 5000).populate(first, 0, 10, 5);
     new Assets(1).populate(first, 10, ASSETS, 5);
     commit(first, WornRepository::addOddities);
-    commit(first, root -> create(root, Assets.path(3)).remove());
+    commit(first, root -> Trees.create(root, Assets.path(3)).remove());
     commit(
-        first, root -> create(root, Assets.path(4) + "/jcr:content/renditions/web.jpg").remove());
-    commit(first, root -> addMany(create(root, "/content/branch")));
+        first,
+        root -> Trees.create(root, Assets.path(4) + "/jcr:content/renditions/web.jpg").remove());
+    commit(first, root -> addMany(Trees.create(root, "/content/branch")));
     heat(first, 0, 5);
     first.runBackgroundOperations();
 
     DocumentNodeStore second = open(2);
-    commit(second, root -> create(root, Assets.path(5) + "/jcr:content").setProperty("by", 2));
+    commit(
+        second, root -> Trees.create(root, Assets.path(5) + "/jcr:content").setProperty("by", 2));
     second.dispose();
     first.runBackgroundOperations();
-    addMany(create(first.getRoot().builder(), "/content/never-merged"));
+    addMany(Trees.create(first.getRoot().builder(), "/content/never-merged"));
     checkpoint = first.checkpoint(Exports.DAY);
 
-    commit(first, root -> create(root, Assets.path(6)).remove());
-    commit(first, root -> addMany(create(root, "/content/later")));
+    commit(first, root -> Trees.create(root, Assets.path(6)).remove());
+    commit(first, root -> addMany(Trees.create(root, "/content/later")));
     heat(first, 5, 110);
     first.runBackgroundOperations();
     first.dispose();
@@ -75,7 +77,7 @@ final class WornRepository implements AutoCloseable {
           store,
           root -> {
             for (int i = 0; i < HOT_NODES; i++) {
-              create(root, "/content/hot/n" + i).setProperty("p", text);
+              Trees.create(root, "/content/hot/n" + i).setProperty("p", text);
             }
           });
     }
@@ -91,18 +93,18 @@ final class WornRepository implements AutoCloseable {
     root.setProperty("onRoot", true);
     for (String name :
         List.of("a", "a-b", "a.b", "a.b0", "a.b2", "aXb", "a b", "😀", "Ａ", "metadata", "\\E(")) {
-      create(root, "/content/" + name + "/x");
+      Trees.create(root, "/content/" + name + "/x");
     }
-    create(root, "/content/a.b" + LONG + "/child").setProperty("where", "inside");
-    create(root, "/content/aXb" + LONG + "/child").setProperty("where", "outside");
-    create(root, "/content/a.b" + LONG + "/:hidden/child");
+    Trees.create(root, "/content/a.b" + LONG + "/child").setProperty("where", "inside");
+    Trees.create(root, "/content/aXb" + LONG + "/child").setProperty("where", "outside");
+    Trees.create(root, "/content/a.b" + LONG + "/:hidden/child");
     for (int i = 0; i < 200; i++) {
-      create(root, "/oak:index/x/:index/n" + i).setProperty("match", true);
+      Trees.create(root, "/oak:index/x/:index/n" + i).setProperty("match", true);
     }
     String renditions = Assets.path(1) + "/jcr:content/renditions";
-    create(root, renditions + "/:hidden/below").setProperty("p", 1);
+    Trees.create(root, renditions + "/:hidden/below").setProperty("p", 1);
     for (String path : List.of("/content/odd", renditions + "/_odd.name\\é")) {
-      create(root, path)
+      Trees.create(root, path)
           .setProperty("_under", "a|b\n\"c\"\\ \u0001 😀")
           .setProperty("$dollar.dot\\slash", 1.0e21)
           .setProperty("quote\"tab\té", "jcr:content")
