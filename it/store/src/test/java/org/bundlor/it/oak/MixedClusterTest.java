@@ -221,8 +221,9 @@ class MixedClusterTest {
               builder,
               (before, after, info) -> {
                 NodeBuilder root = after.builder();
-                change.accept(root.removeProperty("pending"));
-                return root.getNodeState();
+                change.accept(root);
+                // Last: if Oak finds the builder unchanged in between, it falls back on a branch.
+                return root.removeProperty("pending").getNodeState();
               },
               CommitInfo.EMPTY);
       return true;
