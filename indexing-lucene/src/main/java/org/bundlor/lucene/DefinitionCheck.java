@@ -2,6 +2,7 @@ package org.bundlor.lucene;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Optional;
 import javax.jcr.PropertyType;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.jackrabbit.oak.commons.PathUtils;
@@ -46,6 +47,16 @@ final class DefinitionCheck {
           path,
           "It indexes the text of binaries, but Tika's parsers are missing. Install tika-bundle or"
               + " tika-parsers 1.28, or leave Binary out of its rules' includePropertyTypes.");
+    }
+  }
+
+  /** Why {@link #run} would refuse the definition, if it would. */
+  static Optional<String> objection(IndexDefinition definition, NodeState root) {
+    try {
+      run(definition, root);
+      return Optional.empty();
+    } catch (BundlorException e) {
+      return Optional.of(String.valueOf(e.getMessage()));
     }
   }
 

@@ -1,7 +1,12 @@
 package org.bundlor.lucene;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -9,7 +14,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.apache.commons.io.IOUtils;
+import java.util.regex.Pattern;
+import org.apache.commons.io.input.UncheckedFilterInputStream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -24,16 +30,23 @@ import org.apache.tika.parser.Parser;
 import org.apache.tika.sax.WriteOutContentHandler;
 import org.bundlor.api.BundlorException;
 import org.bundlor.api.Progress;
+import org.bundlor.api.index.Omissions;
 import org.jspecify.annotations.Nullable;
 import org.xml.sax.SAXException;
 
 /**
  * Turns binaries into text for one job. A binary is fetched whole before it is parsed, so that a
- * fault of the blob store, which fails the job, is never mistaken for a fault of the document.
+ * fault of the blob store, which fails the job, is never mistaken for a fault of the document. Nor
+ * is a lack of memory or of disk space.
  */
 final class Extraction implements AutoCloseable {
   static final Duration TIME_LIMIT = Duration.ofSeconds(60);
   private static final int LARGEST_IN_MEMORY = 1 << 20;
+  private static final int PROBE_BYTES = 1 << 16;
+
+  /** Java has no exception types for these. */
+  private static final Pattern EXHAUSTED =
+      Pattern.compile("No space left on device|Disk quota exceeded|Too many open files");
 
   /** All that the text depends on, but for the content. */
   record Settings(Parser parser, String mimeType, @Nullable String encoding, int maxLength) {}
@@ -42,14 +55,24 @@ final class Extraction implements AutoCloseable {
   record Outcome(String text, @Nullable String failure) {}
 
   private final Duration timeLimit;
+  private final Path spool;
+  private final Progress progress;
   private final OmissionLog omissions;
+  private final UnparsedTypes unparsed = new UnparsedTypes();
 
   // A parser that ignores its interrupt keeps its thread, so the next document needs another.
   private final ExecutorService threads =
       Executors.newCachedThreadPool(
           BasicThreadFactory.builder().namingPattern("bundlor-text-%d").daemon(true).build());
 
-  Extraction(Duration timeLimit, Progress progress) {
+  /**
+   * Prepares for a job.
+   *
+   * @param spool an existing folder for temporary copies of binaries
+   */
+  Extraction(Duration timeLimit, Path spool, Progress progress) {
+    this.spool = spool;
+    this.progress = progress;
     omissions = new OmissionLog(progress);
     this.timeLimit = timeLimit;
   }
@@ -58,20 +81,42 @@ final class Extraction implements AutoCloseable {
     return omissions;
   }
 
+  UnparsedTypes unparsed() {
+    return unparsed;
+  }
+
+  /** Tells the user which types had no parser, and returns what else was left out. */
+  Omissions report() {
+    unparsed.summary().ifPresent(progress::note);
+    return omissions.summary();
+  }
+
   /**
    * Extracts the text of a binary.
    *
    * @param path names the property in messages
-   * @throws BundlorException if the binary cannot be fetched, or a parser's library is missing
+   * @throws BundlorException if the binary cannot be fetched, a parser's library is missing, or
+   *     memory or disk space runs out
    */
   Outcome extract(Blob blob, Settings settings, String path) {
-    try (TikaInputStream content = fetch(blob, path)) {
-      if (content.getLength() == 0) {
+    try (TemporaryResources temporary = new TemporaryResources()) {
+      temporary.setTemporaryFileDirectory(spool);
+      TikaInputStream content = fetch(blob, temporary, path);
+      if (content == null) {
         return new Outcome("", null);
       }
-      return await(threads.submit(() -> parse(content, settings)), settings, path);
+      Outcome outcome = await(threads.submit(() -> parse(content, settings)), settings, path);
+      if (outcome.failure() != null) {
+        // Tika swallows some failures to write a file, and then stumbles over the spent stream.
+        Files.write(temporary.createTempFile(), new byte[PROBE_BYTES]);
+      }
+      return outcome;
     } catch (IOException e) {
-      throw new BundlorException("Cannot remove a temporary file for %s: %s".formatted(path, e), e);
+      throw new BundlorException(
+          ("Cannot use a temporary file for %s: %s. The old index stays. Check the free space and"
+                  + " the permissions of %s and of Java's temporary folder, then run the job again.")
+              .formatted(path, e, spool),
+          e);
     }
   }
 
@@ -88,22 +133,34 @@ final class Extraction implements AutoCloseable {
     threads.shutdownNow();
   }
 
-  private static TikaInputStream fetch(Blob blob, String path) {
-    TemporaryResources temporary = new TemporaryResources();
-    try (InputStream remote = blob.getNewStream()) {
+  /**
+   * A local copy that lasts as long as {@code temporary}; null for an empty binary.
+   *
+   * @throws IOException only for a fault of the temporary file
+   */
+  private static @Nullable TikaInputStream fetch(
+      Blob blob, TemporaryResources temporary, String path) throws IOException {
+    try (InputStream remote =
+        UncheckedFilterInputStream.builder().setInputStream(blob.getNewStream()).get()) {
       long length = blob.length();
+      TikaInputStream local;
+      long received;
       // A temporary file would cost a small binary more than parsing it does.
-      TikaInputStream local =
-          length <= LARGEST_IN_MEMORY
-              ? TikaInputStream.get(remote.readAllBytes())
-              : TikaInputStream.get(remote, temporary);
-      // This copies a stream to its temporary file.
-      if (local.getLength() != length) {
-        throw new IOException("got %d of %d bytes".formatted(local.getLength(), length));
+      if (length <= LARGEST_IN_MEMORY) {
+        byte[] bytes = remote.readAllBytes();
+        local = TikaInputStream.get(new ByteArrayInputStream(bytes), temporary);
+        received = bytes.length;
+      } else {
+        local = TikaInputStream.get(remote, temporary);
+        // This copies the stream to its temporary file.
+        received = local.getLength();
       }
-      return local;
-    } catch (IOException | RuntimeException e) {
-      IOUtils.closeQuietly(temporary);
+      if (received != length) {
+        throw new UncheckedIOException(
+            new IOException("got %d of %d bytes".formatted(received, length)));
+      }
+      return length == 0 ? null : local;
+    } catch (RuntimeException e) {
       throw unfetchable(path, e);
     }
   }
@@ -124,7 +181,7 @@ final class Extraction implements AutoCloseable {
     return text.toString();
   }
 
-  private Outcome await(Future<String> parsing, Settings settings, String path) {
+  private Outcome await(Future<String> parsing, Settings settings, String path) throws IOException {
     try {
       return new Outcome(parsing.get(timeLimit.toMillis(), TimeUnit.MILLISECONDS), null);
     } catch (TimeoutException e) {
@@ -138,6 +195,7 @@ final class Extraction implements AutoCloseable {
                 .formatted(path, settings.mimeType(), missing),
             e);
       }
+      failIfTheMachineIsAtFault(e, path);
       String cause = StringUtils.normalizeSpace(ExceptionUtils.getRootCauseMessage(e));
       return new Outcome("", StringUtils.abbreviate(cause, 200));
     } catch (InterruptedException e) {
@@ -145,6 +203,25 @@ final class Extraction implements AutoCloseable {
       throw new BundlorException("Indexing was interrupted. The old index stays.", e);
     } finally {
       parsing.cancel(true);
+    }
+  }
+
+  private static void failIfTheMachineIsAtFault(ExecutionException failure, String path)
+      throws IOException {
+    for (Throwable cause : ExceptionUtils.getThrowableList(failure)) {
+      // Endless nesting in a malformed document overflows any stack.
+      if (cause instanceof VirtualMachineError && !(cause instanceof StackOverflowError)) {
+        throw new BundlorException(
+            ("Java failed while it read %s: %s. The old index stays. Give Java more memory (-Xmx),"
+                    + " or turn that media type off in the index's Tika configuration.")
+                .formatted(path, cause),
+            cause);
+      }
+      if (cause instanceof IOException io
+          && (io instanceof FileSystemException
+              || EXHAUSTED.matcher(String.valueOf(io.getMessage())).find())) {
+        throw io;
+      }
     }
   }
 }

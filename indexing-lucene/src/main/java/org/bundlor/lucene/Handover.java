@@ -1,31 +1,18 @@
 package org.bundlor.lucene;
 
 import static org.apache.jackrabbit.oak.plugins.index.IndexConstants.REINDEX_PROPERTY_NAME;
-import static org.apache.jackrabbit.oak.plugins.index.IndexConstants.TYPE_PROPERTY_NAME;
 
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.apache.jackrabbit.oak.api.CommitFailedException;
-import org.apache.jackrabbit.oak.plugins.commit.AnnotatingConflictHandler;
-import org.apache.jackrabbit.oak.plugins.commit.ConflictHook;
-import org.apache.jackrabbit.oak.plugins.commit.ConflictValidatorProvider;
-import org.apache.jackrabbit.oak.plugins.index.CompositeIndexEditorProvider;
 import org.apache.jackrabbit.oak.plugins.index.ContextAwareCallback;
 import org.apache.jackrabbit.oak.plugins.index.IndexEditorProvider;
-import org.apache.jackrabbit.oak.plugins.index.property.PropertyIndexEditorProvider;
-import org.apache.jackrabbit.oak.plugins.index.reference.ReferenceEditorProvider;
-import org.apache.jackrabbit.oak.spi.commit.CommitContext;
-import org.apache.jackrabbit.oak.spi.commit.CommitHook;
-import org.apache.jackrabbit.oak.spi.commit.CommitInfo;
-import org.apache.jackrabbit.oak.spi.commit.CompositeHook;
-import org.apache.jackrabbit.oak.spi.commit.EditorHook;
-import org.apache.jackrabbit.oak.spi.commit.SimpleCommitContext;
 import org.apache.jackrabbit.oak.spi.state.NodeBuilder;
 import org.apache.jackrabbit.oak.spi.state.NodeState;
 import org.apache.jackrabbit.oak.spi.state.NodeStore;
+import org.bundlor.api.BundlorException;
 import org.bundlor.api.Progress;
 import org.bundlor.api.index.IndexDefinition;
 import org.jspecify.annotations.Nullable;
@@ -35,11 +22,13 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A lane applies the differences between its checkpoints, so an index must reflect exactly the
  * lane's checkpoint when it joins. The commit conflicts with any cycle of the lane that overlaps it
- * (see {@link Lane#moveTo}), and whichever loses tries again. No lock is taken and no lane is
- * switched, so a kill leaves either the old index or the new one, and nothing to repair.
+ * (see {@link Lane#moveTo}), and whichever loses tries again. A lane that keeps winning is held off
+ * by a {@link LaneLease}. No lane is switched, so a kill leaves either the old index or the new
+ * one, and nothing to repair.
  */
 final class Handover {
   private static final int ATTEMPTS = 20;
+  private static final int ATTEMPTS_WITHOUT_LEASE = 3;
   private static final Duration POLL = Duration.ofMillis(100);
 
   private final NodeStore store;
@@ -81,27 +70,54 @@ final class Handover {
         lane = lane();
       }
       try {
-        return attempt(lane, since);
+        return attempt <= ATTEMPTS_WITHOUT_LEASE ? attempt(lane, since) : attemptWithLease(since);
       } catch (CommitFailedException e) {
         boolean isConflict =
             e.isOfType(CommitFailedException.STATE) || e.isOfType(CommitFailedException.MERGE);
-        if (!isConflict || attempt == ATTEMPTS) {
+        if (!isConflict) {
           throw e;
+        }
+        if (attempt == ATTEMPTS) {
+          throw new BundlorException(
+              ("Cannot install the indexes of the lane '%s': it overtook the job %d times. Its old"
+                      + " indexes stay. Run the job again when less is being written, or pause the"
+                      + " lane through its IndexStats MBean until the job ends.")
+                  .formatted(laneName, ATTEMPTS),
+              e);
         }
         Thread.sleep(POLL.toMillis() * attempt);
       }
     }
   }
 
+  /** Waits for the running cycle to end, and keeps the next one from starting. */
+  private boolean attemptWithLease(Instant since)
+      throws CommitFailedException, InterruptedException {
+    Instant deadline = Instant.now().plus(target.patience());
+    while (lane().isLeased() && Instant.now().isBefore(deadline)) {
+      Thread.sleep(POLL.toMillis());
+    }
+    try (LaneLease unused = LaneLease.takeIfFree(store, laneName)) {
+      return attempt(lane(), since);
+    }
+  }
+
   private boolean attempt(Lane lane, Instant since) throws CommitFailedException {
     NodeState laneState = stateOf(lane);
-    if (laneState == null || (canRun(lane) && lane.isBehind(laneState))) {
+    List<String> foreign = target.isAlone() ? foreignIndexes(lane) : List.of();
+    boolean canRun = target.isAlone() && foreign.isEmpty();
+    if (laneState == null || (canRun && lane.isBehind(laneState))) {
       advance(lane, laneState);
       return true;
     }
     boolean isLagging = isLagging(lane, since);
     NodeBuilder builder = lane.root().builder();
     commit(lane, builder, laneState, Objects.requireNonNull(lane.checkpoint()), Instant.EPOCH);
+    if (isLagging && !foreign.isEmpty()) {
+      progress.note(
+          "The lane '%s' stays where it is, because only the application can safely update %s."
+              .formatted(laneName, String.join(", ", foreign)));
+    }
     return !isLagging;
   }
 
@@ -140,24 +156,7 @@ final class Handover {
       index.putInto(builder);
     }
     lane.moveTo(builder, checkpoint, time);
-    CommitHook hooks =
-        new CompositeHook(
-            ConflictHook.of(new AnnotatingConflictHandler()),
-            new EditorHook(new ConflictValidatorProvider()),
-            Handover::updateSynchronousIndexes);
-    Map<String, Object> context = Map.of(CommitContext.NAME, new SimpleCommitContext());
-    store.merge(builder, hooks, new CommitInfo(CommitInfo.OAK_UNKNOWN, null, context));
-  }
-
-  /** A definition is content too: the node type and identifier indexes must know its nodes. */
-  private static NodeState updateSynchronousIndexes(
-      NodeState before, NodeState after, CommitInfo info) throws CommitFailedException {
-    NodeBuilder builder = after.builder();
-    IndexEditorProvider editors =
-        CompositeIndexEditorProvider.compose(
-            List.of(new PropertyIndexEditorProvider(), new ReferenceEditorProvider()));
-    IndexUpdates.apply(editors, null, before, after, builder);
-    return builder.getNodeState();
+    IndexCommit.merge(store, builder);
   }
 
   /** Passes over our own indexes, and those that wait to be rebuilt. */
@@ -171,11 +170,11 @@ final class Handover {
     };
   }
 
-  private boolean canRun(Lane lane) {
-    return target.isAlone()
-        && others(lane).stream()
-            .allMatch(
-                other -> LaneEditors.TYPES.contains(other.node().getString(TYPE_PROPERTY_NAME)));
+  private List<String> foreignIndexes(Lane lane) {
+    return others(lane).stream()
+        .filter(other -> !LaneEditors.surelyMaintain(other, lane.root()))
+        .map(IndexDefinition::path)
+        .toList();
   }
 
   private boolean isLagging(Lane lane, Instant since) {

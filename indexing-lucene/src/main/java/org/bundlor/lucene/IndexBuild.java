@@ -43,7 +43,7 @@ record IndexBuild(FlatFile file, NodeState checkpointRoot, BlobStore blobs, Prog
     double bufferMiB = Math.min(LARGEST_BUFFER_MIB, heapMiB / 6 / definitions.all().size());
     List<LocalIndex> indexes = new ArrayList<>();
     PrefetchReport prefetched;
-    try (Extraction extraction = new Extraction(Extraction.TIME_LIMIT, progress)) {
+    try (Extraction extraction = new Extraction(Extraction.TIME_LIMIT, workDirectory, progress)) {
       try (Closer writers = Closer.create()) {
         for (IndexDefinition definition : definitions.all()) {
           indexes.add(
@@ -66,8 +66,7 @@ record IndexBuild(FlatFile file, NodeState checkpointRoot, BlobStore blobs, Prog
 
       Map<String, Long> documents = new LinkedHashMap<>();
       indexes.forEach(index -> documents.put(index.indexPath(), index.documents()));
-      return new BuildReport(
-          file.nodeCount(), documents, extraction.omissions().summary(), prefetched);
+      return new BuildReport(file.nodeCount(), documents, extraction.report(), prefetched);
     }
   }
 

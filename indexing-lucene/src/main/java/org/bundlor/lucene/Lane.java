@@ -68,6 +68,28 @@ record Lane(String name, NodeState root) {
         .setProperty(timeName(), date(time.isAfter(later) ? time : later), Type.DATE);
   }
 
+  /** When the lease ends, in milliseconds since the epoch; 0 if there is none. */
+  long leaseEnd() {
+    return root.getChildNode(STATUS).getLong(leaseName());
+  }
+
+  /** Whether a cycle is running, as far as this root shows. */
+  boolean isLeased() {
+    return leaseEnd() > Instant.now().toEpochMilli();
+  }
+
+  void setLease(NodeBuilder builder, long end) {
+    builder.child(STATUS).setProperty(leaseName(), end);
+  }
+
+  void removeLease(NodeBuilder builder) {
+    builder.child(STATUS).removeProperty(leaseName());
+  }
+
+  private String leaseName() {
+    return name + "-lease";
+  }
+
   private boolean runs(IndexDefinition index) {
     PropertyState lanes = index.node().getProperty(IndexConstants.ASYNC_PROPERTY_NAME);
     String type = index.node().getString(IndexConstants.TYPE_PROPERTY_NAME);

@@ -5,6 +5,7 @@ import java.util.Set;
 import org.apache.jackrabbit.oak.api.CommitFailedException;
 import org.apache.jackrabbit.oak.plugins.index.CompositeIndexEditorProvider;
 import org.apache.jackrabbit.oak.plugins.index.ContextAwareCallback;
+import org.apache.jackrabbit.oak.plugins.index.IndexConstants;
 import org.apache.jackrabbit.oak.plugins.index.IndexEditorProvider;
 import org.apache.jackrabbit.oak.plugins.index.IndexUpdateCallback;
 import org.apache.jackrabbit.oak.plugins.index.counter.NodeCounterEditorProvider;
@@ -14,6 +15,7 @@ import org.apache.jackrabbit.oak.spi.commit.Editor;
 import org.apache.jackrabbit.oak.spi.state.NodeBuilder;
 import org.apache.jackrabbit.oak.spi.state.NodeState;
 import org.bundlor.api.Progress;
+import org.bundlor.api.index.IndexDefinition;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * Oak hides the counter's, and runs the lanes itself.
  */
 final class LaneEditors implements IndexEditorProvider {
-  static final Set<String> TYPES = Set.of("lucene", "counter", "property", "reference");
+  private static final Set<String> PLAIN_TYPES = Set.of("counter", "property", "reference");
 
   private final Extraction extraction;
   private final Progress progress;
@@ -35,6 +37,19 @@ final class LaneEditors implements IndexEditorProvider {
   LaneEditors(Extraction extraction, Progress progress) {
     this.progress = progress;
     this.extraction = extraction;
+  }
+
+  /**
+   * Whether these editors are known to write all that the application's would. An application's
+   * Lucene index may depend on its field providers and parsers, and no definition shows that.
+   */
+  static boolean surelyMaintain(IndexDefinition index, NodeState root) {
+    if (!index.isLucene()) {
+      return PLAIN_TYPES.contains(index.node().getString(IndexConstants.TYPE_PROPERTY_NAME));
+    }
+    return index.path().equals(FileIndex.PATH)
+        && !index.node().getChildNode("tika").hasChildNode("config.xml")
+        && DefinitionCheck.objection(index, root).isEmpty();
   }
 
   @Override

@@ -83,7 +83,7 @@ public final class LuceneIndexer implements Indexer {
     Map<String, Long> documents = new LinkedHashMap<>();
     List<String> lagging = new ArrayList<>();
     try (OwnClassLoader unused = new OwnClassLoader();
-        Extraction extraction = new Extraction(Extraction.TIME_LIMIT, progress)) {
+        Extraction extraction = new Extraction(Extraction.TIME_LIMIT, directory, progress)) {
       InstallTarget into = target.get();
       IndexerInfo built = IndexerInfo.fromDirectory(directory.toFile());
       Map<String, List<StagedIndex>> byLane =
@@ -100,7 +100,7 @@ public final class LuceneIndexer implements Indexer {
           documents.put(index.path(), index.verify());
         }
       }
-      return new InstallReport(documents, extraction.omissions().summary(), lagging);
+      return new InstallReport(documents, extraction.report(), lagging);
     } catch (IOException | UncheckedIOException | CommitFailedException e) {
       throw new BundlorException(
           "Cannot install the indexes: %s. Installed so far: %s. Run the job again."

@@ -21,8 +21,9 @@ import org.xml.sax.SAXException;
  * Tika as one configuration sets it up.
  *
  * @param types the media types that it takes text from
+ * @param turnedOff those that the configuration passes over on purpose
  */
-record Parsers(Parser parser, Set<MediaType> types) {
+record Parsers(Parser parser, Set<MediaType> types, Set<MediaType> turnedOff) {
   /** Scientific data and place names, whose parsers need large libraries that we do not ship. */
   private static final Set<MediaType> NOT_SHIPPED =
       MediaType.set(
@@ -45,9 +46,10 @@ record Parsers(Parser parser, Set<MediaType> types) {
         InputStream forOak = configuration.get()) {
       Parser parser = new AutoDetectParser(new TikaConfig(forTika));
       Set<MediaType> types = new HashSet<>(parser.getSupportedTypes(new ParseContext()));
-      types.removeAll(TikaParserConfig.getNonIndexedMediaTypes(forOak));
+      Set<MediaType> turnedOff = TikaParserConfig.getNonIndexedMediaTypes(forOak);
+      types.removeAll(turnedOff);
       types.removeAll(NOT_SHIPPED);
-      return new Parsers(parser, types);
+      return new Parsers(parser, types, turnedOff);
     } catch (IOException | TikaException | SAXException e) {
       throw new BundlorException("Cannot load Tika's configuration: " + e.getMessage(), e);
     }

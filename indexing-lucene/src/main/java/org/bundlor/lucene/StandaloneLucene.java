@@ -1,5 +1,9 @@
 package org.bundlor.lucene;
 
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.apache.commons.io.FileUtils;
 import org.apache.jackrabbit.oak.api.jmx.IndexStatsMBean;
 import org.apache.jackrabbit.oak.plugins.index.AsyncIndexUpdate;
 import org.apache.jackrabbit.oak.plugins.index.IndexConstants;
@@ -11,6 +15,7 @@ import org.apache.jackrabbit.oak.spi.state.NodeState;
 import org.apache.jackrabbit.oak.spi.state.NodeStore;
 import org.bundlor.api.BundlorException;
 import org.bundlor.api.Progress;
+import org.bundlor.api.index.IndexDefinition;
 import org.bundlor.api.index.Omissions;
 
 /** What a program on a plain class path needs of Lucene. In a container, oak-lucene provides it. */
@@ -40,14 +45,29 @@ public final class StandaloneLucene {
   }
 
   /**
-   * Runs one cycle of a lane, such as {@code async}. Call it only if no other member is alive.
+   * Runs one cycle of a lane, such as {@code async}. Call it only if no other member is alive. A
+   * lane with a Lucene index that a reindex would refuse is left as it is, with a note.
    *
    * @return the documents that were indexed without their text
    * @throws BundlorException if the cycle failed, which leaves the indexes as they were
    */
   public static Omissions runLane(NodeStore store, String lane, Progress progress) {
+    NodeState root = store.getRoot();
+    Optional<String> objection =
+        new Lane(lane, root)
+            .indexes().stream()
+                .filter(IndexDefinition::isLucene)
+                .flatMap(index -> DefinitionCheck.objection(index, root).stream())
+                .findFirst();
+    if (objection.isPresent()) {
+      progress.note(
+          "The lane '%s' was not run, so queries find the latest changes once the application has indexed them. %s"
+              .formatted(lane, objection.get()));
+      return new Omissions(0, List.of());
+    }
     progress.phase("Indexing", "documents", Progress.UNKNOWN);
-    try (Extraction extraction = new Extraction(Extraction.TIME_LIMIT, progress);
+    Path spool = FileUtils.getTempDirectory().toPath();
+    try (Extraction extraction = new Extraction(Extraction.TIME_LIMIT, spool, progress);
         AsyncIndexUpdate cycle =
             new AsyncIndexUpdate(lane, store, new LaneEditors(extraction, progress))) {
       cycle.run();
@@ -58,7 +78,7 @@ public final class StandaloneLucene {
             "The indexing lane '%s' failed, so queries miss the latest changes: %s"
                 .formatted(lane, cause.replaceFirst("^[\\w.]+Exception: ", "")));
       }
-      return extraction.omissions().summary();
+      return extraction.report();
     }
   }
 }

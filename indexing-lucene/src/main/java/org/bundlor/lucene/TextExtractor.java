@@ -32,8 +32,8 @@ final class TextExtractor extends FulltextBinaryTextExtractor {
 
   /** Whether binaries with this {@code jcr:mimeType} are parsed. Any thread may ask. */
   boolean reads(@Nullable String mimeType) {
-    return mimeType != null
-        && parsers().types().contains(MediaType.parse(definition.getTikaMappedMimeType(mimeType)));
+    MediaType type = mediaType(mimeType);
+    return type != null && parsers().types().contains(type);
   }
 
   @Override
@@ -41,6 +41,10 @@ final class TextExtractor extends FulltextBinaryTextExtractor {
     String mimeType = node.getString("jcr:mimeType");
     List<String> texts = new ArrayList<>();
     if (!reads(mimeType)) {
+      MediaType type = mediaType(mimeType);
+      if (type != null && !parsers().turnedOff().contains(type)) {
+        extraction.unparsed().add(path, type);
+      }
       return texts;
     }
     Settings settings =
@@ -62,6 +66,10 @@ final class TextExtractor extends FulltextBinaryTextExtractor {
       }
     }
     return texts;
+  }
+
+  private @Nullable MediaType mediaType(@Nullable String mimeType) {
+    return mimeType == null ? null : MediaType.parse(definition.getTikaMappedMimeType(mimeType));
   }
 
   private synchronized Parsers parsers() {

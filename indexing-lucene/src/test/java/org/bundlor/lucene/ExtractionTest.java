@@ -7,11 +7,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.apache.commons.io.input.BrokenInputStream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.jackrabbit.oak.InitialContent;
 import org.apache.jackrabbit.oak.api.Blob;
 import org.apache.jackrabbit.oak.plugins.index.lucene.LuceneIndexDefinition;
@@ -39,7 +44,9 @@ import org.bundlor.api.Progress;
 import org.bundlor.lucene.Extraction.Outcome;
 import org.bundlor.lucene.Extraction.Settings;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -50,8 +57,13 @@ class ExtractionTest {
   private static final Parsers PARSERS = defaultParsers();
   private static final byte[] TEXT = "the heron stands in the river\n".repeat(9).getBytes(UTF_8);
 
-  @AutoClose
-  private final Extraction extraction = new Extraction(Extraction.TIME_LIMIT, Progress.NONE);
+  @TempDir Path spool;
+  @AutoClose private Extraction extraction;
+
+  @BeforeEach
+  void start() {
+    extraction = new Extraction(Extraction.TIME_LIMIT, spool, Progress.NONE);
+  }
 
   static Stream<Arguments> documents() throws IOException {
     return Stream.of(
@@ -77,6 +89,7 @@ class ExtractionTest {
     Outcome outcome = extract(type, document);
     assertThat(outcome.failure()).isNull();
     assertThat(outcome.text()).contains("heron");
+    assertThat(spool).isEmptyDirectory();
   }
 
   @Test
@@ -120,6 +133,44 @@ class ExtractionTest {
         .hasMessageContainingAll("/f@jcr:data", "not installed properly", "StringUtils.gone");
   }
 
+  static Stream<Arguments> faultsOfTheMachine() {
+    return Stream.of(
+        Arguments.of(new OutOfMemoryError("Java heap space"), "more memory"),
+        Arguments.of(new InternalError("unsafe access"), "Java failed"),
+        Arguments.of(new IOException("No space left on device"), "temporary file"),
+        Arguments.of(new AccessDeniedException("/scratch"), "temporary file"));
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("faultsOfTheMachine")
+  void faultOfTheMachineFailsTheJob(Throwable fault, String message) {
+    for (Throwable thrown : List.of(fault, new IllegalStateException("wrapped", fault))) {
+      Settings failing = parsing(() -> ExceptionUtils.rethrow(thrown));
+      assertThatThrownBy(() -> extraction.extract(new ArrayBasedBlob(TEXT), failing, "/f@jcr:data"))
+          .isInstanceOf(BundlorException.class)
+          .hasMessageContainingAll("/f@jcr:data", fault.getMessage(), message);
+    }
+  }
+
+  @Test
+  void stackOverflowIsAFaultOfTheDocument() {
+    Settings nested = parsing(() -> ExceptionUtils.rethrow(new StackOverflowError()));
+    assertThat(extraction.extract(new ArrayBasedBlob(TEXT), nested, "/f").failure())
+        .contains("StackOverflowError");
+  }
+
+  @Test
+  void unusableSpoolFailsTheJobAndIsNamed() throws IOException {
+    Files.delete(spool);
+    assertThatThrownBy(() -> extract("text/plain", new byte[2 << 20]))
+        .isInstanceOf(BundlorException.class)
+        .hasMessageContainingAll("Cannot use a temporary file", spool.toString());
+    // A parser's failure proves nothing about the document while no file can be written.
+    assertThatThrownBy(() -> extract("application/pdf", TEXT))
+        .isInstanceOf(BundlorException.class)
+        .hasMessageContainingAll("Cannot use a temporary file", spool.toString());
+  }
+
   @Test
   void failedOrShortFetchFailsTheJob() {
     Settings settings = new Settings(PARSERS.parser(), "text/plain", null, 100);
@@ -141,7 +192,7 @@ class ExtractionTest {
   @Test
   void endlessParseIsGivenUp() {
     CompletableFuture<Boolean> end = new CompletableFuture<>();
-    try (Extraction impatient = new Extraction(Duration.ofMillis(50), Progress.NONE)) {
+    try (Extraction impatient = new Extraction(Duration.ofMillis(50), spool, Progress.NONE)) {
       Outcome outcome = impatient.extract(new ArrayBasedBlob(TEXT), parsing(end::join), "/f");
       assertThat(outcome.failure()).startsWith("parsing took more than");
     } finally {

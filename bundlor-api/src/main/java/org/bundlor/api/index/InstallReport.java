@@ -8,7 +8,7 @@ import java.util.Map;
  *
  * @param documents the number of documents in each index as read back from the repository
  * @param omissions those of the catch-up
- * @param laggingLanes lanes that another member runs and that had not reached the checkpoint; their
+ * @param laggingLanes lanes that the job did not run and that had not reached the checkpoint; their
  *     indexes show later changes once they have
  */
 public record InstallReport(

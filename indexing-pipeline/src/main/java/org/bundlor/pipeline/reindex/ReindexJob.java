@@ -66,7 +66,8 @@ public final class ReindexJob implements Reindexer {
     Path out = request.out();
 
     try (Folder work = Folder.temporaryIn(workRoot);
-        Folder indexes = Folder.empty(out == null ? work.path().resolve("indexes") : out);
+        ResultFolder indexes =
+            ResultFolder.claim(out == null ? work.path().resolve("indexes") : out);
         RunCheckpoint checkpoint = RunCheckpoint.open(checkpoints, supplied)) {
       FlatFile file =
           earlier == null ? export(definitions, checkpoint.name(), work.path(), progress) : earlier;
@@ -74,15 +75,16 @@ public final class ReindexJob implements Reindexer {
           indexer.build(
               definitions,
               file,
-              indexes.path(),
+              indexes.staging(),
               prefetcher.get().orElse(null),
               work.path(),
               progress);
       checkpoint.verify();
       if (out == null) {
         return new ReindexReport(
-            checkpoint.name(), build, indexer.install(indexes.path(), seen, progress));
+            checkpoint.name(), build, indexer.install(indexes.staging(), seen, progress));
       }
+      indexes.publish();
       checkpoint.keep();
       indexes.keep();
       return new ReindexReport(checkpoint.name(), build, null);

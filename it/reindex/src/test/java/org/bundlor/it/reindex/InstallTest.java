@@ -8,6 +8,7 @@ import static org.bundlor.it.reindex.Repositories.runOakLane;
 import static org.bundlor.it.reindex.Repositories.writeFile;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -28,6 +29,8 @@ import org.bundlor.lucene.FileIndex;
 import org.bundlor.testing.OakStores;
 import org.bundlor.testing.Trees;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** How an index joins its lane. */
 class InstallTest extends OnEmbeddedSite {
@@ -81,6 +84,81 @@ class InstallTest extends OnEmbeddedSite {
     assertThat(site.reindex(FILES).install().laggingLanes()).containsExactly("async");
 
     Trees.assertSame(foreign, site.node("/oak:index/counter"));
+  }
+
+  @Test
+  void leavesAnApplicationsLuceneIndexToTheApplication() throws IOException {
+    site.reindex(defining("/oak:index/app", site.node(FileIndex.PATH)));
+    runOakLane(store);
+    writeFile(store, "/docs/a", "heron");
+
+    assertJoinsTheLaneWhereItStands(FILES, "/oak:index/app");
+
+    runOakLane(store);
+    assertThat(filesWith(store, "heron")).containsExactly("/docs/a");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void leavesAFileIndexWithItsOwnStorageOrParsersToTheApplication(boolean hasOwnStorage)
+      throws IOException {
+    ReindexRequest adding = defining("/oak:index/new", site.node(FileIndex.PATH));
+    runOakLane(store);
+    if (hasOwnStorage) {
+      edit(FileIndex.PATH, index -> index.setProperty("persistence", "file"));
+    } else {
+      byte[] configuration = "<properties/>".getBytes(UTF_8);
+      writeFile(store, FileIndex.PATH + "/tika/config.xml", "text/xml", configuration);
+    }
+    writeFile(store, "/docs/a", "heron");
+
+    assertJoinsTheLaneWhereItStands(adding, FileIndex.PATH);
+  }
+
+  @Test
+  void laneIsNotRunOverADefinitionThatAReindexWouldRefuse() {
+    runOakLane(store);
+    edit(FileIndex.PATH, index -> index.setProperty("persistence", "file"));
+    writeFile(store, "/docs/a", "heron");
+    NodeState before = store.getRoot();
+
+    site.runLane();
+
+    Trees.assertSame(before, store.getRoot());
+    assertThat(site.notes).singleElement().asString().contains("not run", "'persistence'");
+
+    edit(FileIndex.PATH, index -> index.removeProperty("persistence"));
+    site.runLane();
+    assertThat(filesWith(store, "heron")).containsExactly("/docs/a");
+  }
+
+  @Test
+  void laneThatOvertakesEveryCatchUpIsHeldOffAndThenGoesOn() {
+    runOakLane(store);
+    String checkpoint = site.checkpoint();
+    List<String> files = new ArrayList<>();
+    AtomicBoolean wasHeldOff = new AtomicBoolean();
+    Runnable cycle =
+        () -> {
+          String file = "/docs/f" + files.size();
+          files.add(file);
+          writeFile(store, file, "heron");
+          try (AsyncIndexUpdate lane = Repositories.oakLane(store)) {
+            lane.run();
+            wasHeldOff.set(lane.isFailing());
+          }
+        };
+    cycle.run();
+    site.isAlone = false;
+    site.onEachCaughtUpDocument = cycle;
+
+    site.reindex(FILES.withCheckpoint(checkpoint));
+
+    assertThat(wasHeldOff).isTrue();
+    assertThat(site.node("/:async").hasProperty("async-lease")).isFalse();
+    assertThat(site.node(FileIndex.PATH).getLong("reindexCount")).isEqualTo(2);
+    runOakLane(store);
+    assertThat(filesWith(store, "heron")).containsExactlyInAnyOrderElementsOf(files);
   }
 
   @Test
@@ -236,6 +314,18 @@ class InstallTest extends OnEmbeddedSite {
     assertThat(IndexDefinitions.select(store.getRoot(), List.of(), null).all())
         .extracting(IndexDefinition::path)
         .containsExactly("/docs/oak:index/new");
+  }
+
+  private void assertJoinsTheLaneWhereItStands(ReindexRequest request, String otherIndex) {
+    String lane = site.laneCheckpoint();
+    NodeState other = site.node(otherIndex);
+
+    assertThat(site.reindex(request).install().laggingLanes()).containsExactly("async");
+
+    assertThat(site.laneCheckpoint()).isEqualTo(lane);
+    Trees.assertSame(other, site.node(otherIndex));
+    assertThat(site.notes)
+        .anySatisfy(note -> assertThat(note).contains("stays where it is", otherIndex));
   }
 
   private void edit(String path, Consumer<NodeBuilder> change) {

@@ -2,6 +2,7 @@ package org.bundlor.it.reindex;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 import static org.bundlor.it.reindex.Answers.filesWith;
 import static org.bundlor.it.reindex.Repositories.runOakLane;
@@ -16,6 +17,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.io.file.PathUtils;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.jackrabbit.oak.plugins.index.CompositeIndexEditorProvider;
 import org.apache.jackrabbit.oak.plugins.index.importer.ClusterNodeStoreLock;
 import org.apache.jackrabbit.oak.plugins.index.importer.IndexImporter;
@@ -24,6 +26,7 @@ import org.apache.jackrabbit.oak.plugins.index.lucene.directory.LuceneIndexImpor
 import org.apache.jackrabbit.oak.plugins.index.property.PropertyIndexEditorProvider;
 import org.apache.jackrabbit.oak.plugins.index.reference.ReferenceEditorProvider;
 import org.apache.jackrabbit.oak.spi.state.NodeState;
+import org.bundlor.api.BundlorException;
 import org.bundlor.api.export.ExportRequest;
 import org.bundlor.api.flatfile.PathScope;
 import org.bundlor.api.index.Omissions.Omission;
@@ -52,6 +55,80 @@ class JobTest extends OnEmbeddedSite {
     assertThat(filesWith(store, "heron")).containsExactly("/docs/good");
     assertThat(filesWith(store, "broken")).containsExactly("/docs/broken");
     assertThat(filesWith(store, "TextExtractionError")).isEmpty();
+  }
+
+  @Test
+  void documentsWithoutAParserAreCountedByTypeInOneNote() throws IOException {
+    List<String> types =
+        List.of(
+            "application/x-notes",
+            "application/x-notes",
+            "text/x-ledger",
+            "text/plain",
+            "image/x-new",
+            "audio/x-new",
+            "video/x-new",
+            "application/octet-stream");
+    for (int i = 0; i < types.size(); i++) {
+      writeFile(store, "/docs/f" + i, types.get(i), "heron".getBytes(UTF_8));
+    }
+    Path second = defining("/oak:index/second", site.node(FileIndex.PATH)).definitions();
+
+    site.reindex(ReindexRequest.of(FileIndex.PATH).withDefinitions(second));
+
+    assertThat(site.notes)
+        .filteredOn(note -> note.contains("parser"))
+        .singleElement()
+        .asString()
+        .endsWith(": application/x-notes (2), text/x-ledger (1)");
+  }
+
+  @ParameterizedTest(name = "the folder existed: {0}")
+  @ValueSource(booleans = {true, false})
+  void failedJobRemovesOnlyItsOwnFilesFromOut(boolean existed) throws IOException {
+    Path out = folder.resolve("out");
+    if (existed) {
+      Files.createDirectory(out);
+    }
+    Path mine = out.resolve("mine.txt");
+    site.onFirstIndexedNode =
+        () -> {
+          Uncheck.run(() -> Files.writeString(mine, "mine"));
+          throw new BundlorException("Interrupted.");
+        };
+
+    assertFailsCleanly(ALL.withOut(out), "Interrupted");
+
+    assertThat(out.toFile().list()).containsExactly("mine.txt");
+  }
+
+  @Test
+  void outOverwritesNothingThatAppearedMeanwhile() {
+    Path out = folder.resolve("out");
+    Path theirs = out.resolve("indexer-info.properties");
+    site.onFirstIndexedNode = () -> Uncheck.run(() -> Files.writeString(theirs, "theirs"));
+
+    assertFailsCleanly(ALL.withOut(out), "not an empty folder");
+
+    assertThat(out.toFile().list()).containsExactly("indexer-info.properties");
+    assertThat(theirs).hasContent("theirs");
+  }
+
+  @Test
+  void secondJobCannotTakeTheSameOut() {
+    Path out = folder.resolve("out");
+    List<Throwable> refusals = new ArrayList<>();
+    site.onPhase =
+        phase -> {
+          site.onPhase = later -> {};
+          refusals.add(catchThrowable(() -> site.reindex(ALL.withOut(out))));
+        };
+
+    site.reindex(ALL.withOut(out));
+
+    assertThat(refusals).singleElement().asString().contains("not an empty folder");
+    assertThat(out.toFile().list())
+        .containsExactlyInAnyOrder("files", "index-definitions.json", "indexer-info.properties");
   }
 
   @Test

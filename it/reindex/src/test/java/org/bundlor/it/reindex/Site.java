@@ -4,8 +4,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.jackrabbit.oak.spi.blob.BlobStore;
@@ -27,6 +29,7 @@ import org.bundlor.impl.embedded.EmbeddedDocumentStore;
 import org.bundlor.impl.embedded.FileBlobStores;
 import org.bundlor.lucene.InstallTarget;
 import org.bundlor.lucene.LuceneIndexer;
+import org.bundlor.lucene.StandaloneLucene;
 import org.bundlor.mongo.MongoDocumentStore;
 import org.bundlor.pipeline.export.PipelinedExporter;
 import org.bundlor.pipeline.reindex.ReindexJob;
@@ -43,6 +46,8 @@ final class Site implements AutoCloseable {
   Consumer<String> onPhase = phase -> {};
   Runnable onFirstIndexedNode = () -> {};
   Runnable onFirstCaughtUpDocument = () -> {};
+  Runnable onEachCaughtUpDocument = () -> {};
+  final List<String> notes = new CopyOnWriteArrayList<>();
 
   private final Path folder;
   private final DocumentStore documents;
@@ -125,6 +130,11 @@ final class Site implements AutoCloseable {
         .reindex(request, new Hooks());
   }
 
+  /** Runs the lane as the import command does. */
+  void runLane() {
+    StandaloneLucene.runLane(store, "async", new Hooks());
+  }
+
   @Override
   public void close() throws Exception {
     store.close();
@@ -134,10 +144,12 @@ final class Site implements AutoCloseable {
 
   private final class Hooks implements Progress {
     private volatile Runnable onFirstStep;
+    private volatile boolean isCatchingUp;
 
     @Override
     public void phase(String name, String unit, long total) {
       onPhase.accept(name);
+      isCatchingUp = name.equals("Catching up");
       onFirstStep =
           Map.of("Indexing", onFirstIndexedNode, "Catching up", onFirstCaughtUpDocument).get(name);
     }
@@ -149,9 +161,14 @@ final class Site implements AutoCloseable {
       if (action != null) {
         action.run();
       }
+      if (isCatchingUp) {
+        onEachCaughtUpDocument.run();
+      }
     }
 
     @Override
-    public void note(String message) {}
+    public void note(String message) {
+      notes.add(message);
+    }
   }
 }
