@@ -17,7 +17,7 @@ import org.bundlor.testing.TestMongo;
  * The benchmark repositories. Oak writes each once, which takes minutes, and later runs find it on
  * the server. A larger one is a copy of a smaller one that Oak has grown.
  */
-public final class Repositories implements AutoCloseable {
+final class Repositories implements AutoCloseable {
   private static final Duration CHECKPOINT_LIFETIME = Duration.ofDays(3650);
 
   /** Low enough for the worn repository's largest commits to become branches. */
@@ -36,17 +36,6 @@ public final class Repositories implements AutoCloseable {
   Repositories(String server) {
     this.server = server;
     this.client = MongoClients.create(server);
-  }
-
-  /** Writes what a benchmark of the given size needs: {@code SERVER_URI SIZE}. */
-  public static void main(String[] args) {
-    try (var repositories = new Repositories(args[0])) {
-      int size = Integer.parseInt(args[1]);
-      repositories.assets(size / 4, size);
-      repositories.pages(size);
-      repositories.worn(size);
-      repositories.assets(size / 4, size, size * 5 / 2);
-    }
   }
 
   /** The repository with the last of these numbers of assets, grown through the others. */

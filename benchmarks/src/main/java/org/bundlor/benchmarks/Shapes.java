@@ -86,7 +86,7 @@ final class Shapes {
   /** Edits a few assets so often that their present values end up in split documents. */
   static void heat(DocumentNodeStore store, int assets) {
     var random = new SplittableRandom(SEED);
-    int step = assets / HOT_ASSETS / 10 * 10;
+    int step = Math.max(1, assets / HOT_ASSETS / 10) * 10;
     for (int i = 0; i < HOT_COMMITS; i++) {
       inCommits(store, assets, step, HOT_ASSETS, (root, number) -> edit(root, number, random));
     }
