@@ -59,6 +59,10 @@ class BinariesTest {
           DataStoreShare.claim(member, site.blobs);
           commit(member, root -> root.child("gone").setProperty("data", binary(member, 1)));
           commit(member, root -> root.child("gone").remove());
+        });
+    // The stop has split the removed node. A split after the checkpoint would be kept for it.
+    site.write(
+        member -> {
           commit(member, root -> root.child("file").setProperty("data", binary(member, 2)));
           checkpoint[0] = member.checkpoint(3_600_000);
           List<Blob> two = List.of(binary(member, 3), binary(member, 4));

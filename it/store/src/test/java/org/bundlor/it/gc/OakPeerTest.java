@@ -1,6 +1,8 @@
 package org.bundlor.it.gc;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static org.bundlor.it.Stores.PATIENCE;
 import static org.bundlor.it.gc.Site.heat;
 import static org.bundlor.testing.OakStores.commit;
 
@@ -17,6 +19,7 @@ import org.apache.jackrabbit.oak.spi.state.NodeBuilder;
 import org.apache.jackrabbit.oak.spi.state.NodeState;
 import org.apache.jackrabbit.oak.spi.state.NodeStore;
 import org.bundlor.api.Progress;
+import org.bundlor.format.Fields;
 import org.bundlor.impl.BundlorNodeStore;
 import org.bundlor.impl.checkpoint.StoredCheckpoints;
 import org.bundlor.impl.cluster.Pause;
@@ -53,6 +56,11 @@ class OakPeerTest {
   void bundlorReadsWhatOakHasCollected() throws Exception {
     DocumentNodeStore oak = openOak();
     oak.release(age(oak, oak::runBackgroundOperations));
+    // Oak keeps a split document until its sweep revision lies in a later step of five seconds.
+    long step = Fields.modifiedAt(System.currentTimeMillis());
+    await().atMost(PATIENCE).until(() -> Fields.modifiedAt(System.currentTimeMillis()) > step);
+    commit(oak, root -> root.child("later"));
+    oak.runBackgroundOperations();
     var expected = Trees.flatten(oak.getRoot());
     oak.dispose();
     int splits = site.splits().size();
