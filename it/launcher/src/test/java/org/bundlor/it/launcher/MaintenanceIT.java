@@ -38,6 +38,9 @@ class MaintenanceIT {
     Path replaced = binaryOf("docs/a.txt");
     cli.write("docs/a.txt", "land ".repeat(2000));
     cli.run("import", "docs", "--to", "/docs").lines();
+    // The old revision is kept until the lane's checkpoint is younger than its split.
+    cli.write("docs/d.txt", "later");
+    cli.run("import", "docs", "--to", "/docs").lines();
 
     cli.run("gc", "--binaries").lines();
     assertThat(cli.run("gc", "--older-than", "0").lines()).hasSize(1);
