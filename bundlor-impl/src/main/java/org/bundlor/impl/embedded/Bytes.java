@@ -6,8 +6,8 @@ import org.h2.mvstore.WriteBuffer;
 import org.h2.mvstore.type.BasicDataType;
 import org.h2.mvstore.type.ByteArrayDataType;
 
-/** Keys and values. They sort by their unsigned bytes, as MongoDB sorts ids. */
-final class Bytes extends BasicDataType<byte[]> {
+/** Arrays that sort by their unsigned bytes, as MongoDB sorts ids. */
+sealed class Bytes extends BasicDataType<byte[]> permits CompressedBytes {
   @Override
   public int compare(byte[] first, byte[] second) {
     return Arrays.compareUnsigned(first, second);

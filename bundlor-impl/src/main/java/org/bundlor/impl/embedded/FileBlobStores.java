@@ -1,5 +1,6 @@
 package org.bundlor.impl.embedded;
 
+import java.util.Objects;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.FileChannel;
@@ -70,15 +71,18 @@ public final class FileBlobStores {
       }
     }
 
-    /** A record lies three directories down, each named after two digits of its id. */
+    /**
+     * A record lies three directories down, each named after two digits of its id. The file goes
+     * first: on a journalling file system its sync takes the new names along.
+     */
     private void syncRecord(String id) throws IOException {
-      Path directory = Path.of(getPath());
-      for (int digit = 0; digit < 6; digit += 2) {
-        syncDirectory(directory);
-        directory = directory.resolve(id.substring(digit, digit + 2));
+      Path record =
+          Path.of(getPath(), id.substring(0, 2), id.substring(2, 4), id.substring(4, 6), id);
+      sync(record, StandardOpenOption.WRITE);
+      for (int above = 1; above <= 4; above++) {
+        record = Objects.requireNonNull(record.getParent());
+        syncDirectory(record);
       }
-      sync(directory.resolve(id), StandardOpenOption.WRITE);
-      syncDirectory(directory);
     }
   }
 }

@@ -50,10 +50,8 @@ final class StoreFile {
     try {
       store.setRetentionTime(0);
       store.setVersionsToKeep(VERSIONS_TO_KEEP);
-      var bytes = new Bytes();
-      map =
-          store.openMap(
-              "documents", new MVMap.Builder<byte[], byte[]>().keyType(bytes).valueType(bytes));
+      var types = new MVMap.Builder<byte[], byte[]>();
+      map = store.openMap("documents", types.keyType(new Bytes()).valueType(new CompressedBytes()));
       if (!readOnly) {
         // A killed process may have left a version that is not durable yet.
         disk.makeDurable();
