@@ -1,9 +1,11 @@
 package org.bundlor.impl.cache;
 
-import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.Iterator;
+import java.util.Map;
+import java.util.Set;
 import org.bundlor.format.Ids;
 import org.jspecify.annotations.Nullable;
 
@@ -12,20 +14,16 @@ public final class ChildDocuments {
   /** A parent that has missed this often is listed, so that further new names cost nothing. */
   private static final int ABSENCES_BEFORE_LISTING = 2;
 
-  private static final int TOO_MANY = -1;
-
   private final DocumentCache documents;
   private final Listings listings;
   private final Walks walks;
   private final Outliers outliers;
 
-  /** By path: how many names were absent, or that it has too many documents to fetch unasked. */
-  private final Cache<String, Integer> absences =
-      Caffeine.newBuilder()
-          .executor(Runnable::run)
-          .maximumSize(4096)
-          .expireAfterWrite(Duration.ofMinutes(10))
-          .build();
+  /** By parent, how many of the names that were asked for it lacked. */
+  private final Map<String, Integer> absences = recentPaths();
+
+  /** The paths with too many documents below them to fetch unasked. */
+  private final Set<String> crowded = Collections.newSetFromMap(recentPaths());
 
   public ChildDocuments(DocumentCache documents, Listings listings) {
     this.documents = documents;
@@ -79,32 +77,31 @@ public final class ChildDocuments {
       return false;
     }
     String top = Ids.ancestor(parent, Ids.depth(owner) + 1);
-    boolean listed = absencesOf(top) != TOO_MANY && outliers.below(top, parent);
+    boolean listed = !crowded.contains(top) && outliers.below(top, parent);
     if (!listed) {
-      absences.put(top, TOO_MANY);
+      crowded.add(top);
     }
     return listed;
   }
 
   private void noteAbsence(String parent) {
-    int before = absencesOf(parent);
-    if (before == TOO_MANY || Ids.hasHashedChildren(parent)) {
+    if (crowded.contains(parent)
+        || Ids.hasHashedChildren(parent)
+        || absences.merge(parent, 1, Integer::sum) < ABSENCES_BEFORE_LISTING) {
       return;
     }
-    if (before + 1 < ABSENCES_BEFORE_LISTING) {
-      absences.put(parent, before + 1);
-      return;
+    absences.remove(parent);
+    if (!listings.cacheIfShort(parent)) {
+      crowded.add(parent);
     }
-    long ticket = listings.ticket();
-    DocumentCache.Page page = documents.query(Ids.children(parent).get(0), Listings.FIRST_PAGE);
-    if (page.complete()) {
-      listings.offer(parent, page.copies().stream().map(Copy::id).toList(), ticket);
-    }
-    absences.put(parent, page.complete() ? 0 : TOO_MANY);
   }
 
-  private int absencesOf(String path) {
-    Integer count = absences.getIfPresent(path);
-    return count == null ? 0 : count;
+  private static <V> Map<String, V> recentPaths() {
+    return Caffeine.newBuilder()
+        .executor(Runnable::run)
+        .maximumSize(4096)
+        .expireAfterWrite(Duration.ofMinutes(10))
+        .<String, V>build()
+        .asMap();
   }
 }

@@ -60,6 +60,13 @@ public final class Listings {
     return new Query(parent);
   }
 
+  /** Fetches the first page below a path, and tells whether that was all. */
+  boolean cacheIfShort(String parent) {
+    Query query = new Query(parent);
+    query.fetch();
+    return query.ranges.isEmpty();
+  }
+
   /** Whether a cached listing proves that there is no such document. */
   boolean lacks(String parent, String id) {
     String[] known = ids.get(parent);
