@@ -24,7 +24,7 @@ public final class StoreBenchmark {
   private static final List<String> SETTINGS =
       List.of("assets", "pages", "replica", "latency", "large", "embedded");
   private static final String DATABASE = "bench_store_%s";
-  private static final int OPERATIONS = 3000;
+  private static final int OPERATIONS = 6000;
 
   private final String server;
   private final Path project;
@@ -63,13 +63,13 @@ public final class StoreBenchmark {
         try (ReplicaSet set = MongodProcess.replicaSet(3)) {
           String uri = set.uri().replace("/?", "/" + DATABASE + "?") + "&w=majority";
           // Three servers share the cores, and Oak waits for a majority at every document.
-          yield onMongo(set.uri(), uri, Shape.ASSETS, items / 5, OPERATIONS / 5);
+          yield onMongo(set.uri(), uri, Shape.ASSETS, items / 5, OPERATIONS / 10);
         }
       }
       case "latency" -> {
         try (FaultProxy proxy = FaultProxy.to(server)) {
           proxy.delay(Duration.ofMillis(1));
-          yield onMongo(server, proxy.uri(DATABASE), Shape.ASSETS, items, OPERATIONS / 5);
+          yield onMongo(server, proxy.uri(DATABASE), Shape.ASSETS, items / 5, OPERATIONS / 10);
         }
       }
       case "embedded" -> onDisk();
@@ -97,11 +97,10 @@ public final class StoreBenchmark {
                   .runCommand(new Document("dbStats", 1));
           table.addBytes(side, stats.get("dataSize", Number.class).longValue());
         }
-        // Warm reads depend on neither the server nor the repository's size.
         if (location.startsWith(server) && size == items) {
           clear.run();
           Side plain = Side.OAK_UNBUNDLED;
-          table.add(plain, trial(plain, shape, 1000, operations, location, "IMPORT", "WARM_READS"));
+          table.add(plain, trial(plain, shape, size, operations, location, "IMPORT", "WARM_READS"));
         }
       }
       clear.run();
@@ -114,7 +113,7 @@ public final class StoreBenchmark {
     for (int round = 0; round < rounds; round++) {
       for (Side side : List.of(Side.SEGMENT, Side.EMBEDDED)) {
         FileUtils.deleteDirectory(work.toFile());
-        table.add(side, trial(side, Shape.ASSETS, items, OPERATIONS / 2, work + "/%s"));
+        table.add(side, trial(side, Shape.ASSETS, items, OPERATIONS / 4, work + "/%s"));
         table.addBytes(side, FileUtils.sizeOfDirectory(work.resolve("content").toFile()));
       }
     }
@@ -127,6 +126,8 @@ public final class StoreBenchmark {
       throws IOException, InterruptedException {
     List<String> command =
         new ArrayList<>(List.of("java", "-Xms3g", "-Xmx3g", "-XX:+AlwaysPreTouch"));
+    // Without huge pages, warm reads vary threefold with where the collector has put the cache.
+    command.add("-XX:+UseTransparentHugePages");
     command.addAll(List.of("-XX:+UseParallelGC", "-cp", classPath(side)));
     command.addAll(List.of(Trial.class.getName(), side.name(), shape.name()));
     command.addAll(List.of(Integer.toString(size), Integer.toString(operations), location));
