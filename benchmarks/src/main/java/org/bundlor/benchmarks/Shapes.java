@@ -1,11 +1,12 @@
 package org.bundlor.benchmarks;
 
+import static org.bundlor.testing.Assets.words;
 import static org.bundlor.testing.OakStores.commit;
+import static org.bundlor.testing.Trees.typed;
 
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.ObjIntConsumer;
-import java.util.stream.Collectors;
 import org.apache.jackrabbit.oak.api.Type;
 import org.apache.jackrabbit.oak.plugins.document.DocumentNodeStore;
 import org.apache.jackrabbit.oak.spi.state.NodeBuilder;
@@ -111,16 +112,5 @@ final class Shapes {
             }
           });
     }
-  }
-
-  private static NodeBuilder typed(NodeBuilder node, String type) {
-    return node.setProperty("jcr:primaryType", type, Type.NAME);
-  }
-
-  private static String words(SplittableRandom random, int count) {
-    return random
-        .ints(count, 0, Assets.WORDS.size())
-        .mapToObj(Assets.WORDS::get)
-        .collect(Collectors.joining(" "));
   }
 }

@@ -1,9 +1,11 @@
 package org.bundlor.benchmarks.store;
 
+import static org.bundlor.testing.Assets.words;
+import static org.bundlor.testing.Trees.typed;
+
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.jackrabbit.oak.api.Type;
 import org.apache.jackrabbit.oak.commons.PathUtils;
@@ -83,15 +85,4 @@ enum Shape {
 
   /** Subtrees that together hold about 100,000 nodes, if that many items do. */
   abstract List<String> subtrees(int items);
-
-  private static NodeBuilder typed(NodeBuilder node, String type) {
-    return node.setProperty("jcr:primaryType", type, Type.NAME);
-  }
-
-  private static String words(SplittableRandom random, int count) {
-    return random
-        .ints(count, 0, Assets.WORDS.size())
-        .mapToObj(Assets.WORDS::get)
-        .collect(Collectors.joining(" "));
-  }
 }

@@ -185,7 +185,7 @@ public record Assets(long seed, int binaryBytes) {
     return parent.child(name).setProperty("jcr:primaryType", type, Type.NAME);
   }
 
-  private static String words(SplittableRandom random, int count) {
+  public static String words(SplittableRandom random, int count) {
     return random.ints(count, 0, WORDS.size()).mapToObj(WORDS::get).collect(joining(" "));
   }
 

@@ -39,6 +39,10 @@ public final class Trees {
     return node;
   }
 
+  public static NodeBuilder typed(NodeBuilder node, String type) {
+    return node.setProperty("jcr:primaryType", type, Type.NAME);
+  }
+
   /** Fails, naming the paths, unless both have the same nodes, properties, types and values. */
   public static void assertSame(NodeState expected, NodeState actual) {
     List<String> differences = differences(expected, actual);
