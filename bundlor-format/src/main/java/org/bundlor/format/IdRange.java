@@ -1,7 +1,9 @@
 package org.bundlor.format;
 
+import java.io.Serializable;
+
 /** The ids strictly between two bounds, in the order of their UTF-8 bytes. */
-public record IdRange(String after, String before) {
+public record IdRange(String after, String before) implements Serializable {
   /** Every id that Oak or Bundlor writes starts with an ASCII letter or digit. */
   public static final IdRange ALL = new IdRange("", "~");
 

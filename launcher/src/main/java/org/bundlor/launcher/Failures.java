@@ -11,10 +11,10 @@ import org.bundlor.api.BundlorException;
 import picocli.CommandLine.ParameterException;
 
 /** Puts a failure into one line for the user. */
-final class Failures {
+public final class Failures {
   private Failures() {}
 
-  static String describe(Throwable failure) {
+  public static String describe(Throwable failure) {
     // A message may quote an argument, and an argument may be a connection string.
     return reason(failure)
         .replaceAll("://(?!\\[USER:PASSWORD]).*@", "://***@")

@@ -1,11 +1,12 @@
 package org.bundlor.api.export;
 
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import org.bundlor.format.IdRange;
 
 /** A part of an export that can be downloaded, transformed and sorted alone, and repeated. */
-public sealed interface Partition {
+public sealed interface Partition extends Serializable {
   /** About how many bytes of BSON it holds. */
   long estimatedBytes();
 

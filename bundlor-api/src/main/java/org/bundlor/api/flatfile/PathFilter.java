@@ -1,5 +1,6 @@
 package org.bundlor.api.flatfile;
 
+import java.io.Serializable;
 import java.util.Collection;
 import java.util.List;
 
@@ -10,7 +11,7 @@ import java.util.List;
  * @param includes absolute paths; none means the root
  * @param excludes absolute paths
  */
-public record PathFilter(List<String> includes, List<String> excludes) {
+public record PathFilter(List<String> includes, List<String> excludes) implements Serializable {
   public static final PathFilter ALL = new PathFilter(List.of(), List.of());
 
   public PathFilter {

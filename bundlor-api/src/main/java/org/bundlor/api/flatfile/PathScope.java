@@ -1,5 +1,6 @@
 package org.bundlor.api.flatfile;
 
+import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -8,7 +9,7 @@ import java.util.stream.Stream;
  *
  * @param filters at least one, usually one for each index
  */
-public record PathScope(List<PathFilter> filters) {
+public record PathScope(List<PathFilter> filters) implements Serializable {
   public static final PathScope ALL = new PathScope(List.of(PathFilter.ALL));
 
   public PathScope {

@@ -2,7 +2,6 @@ package org.bundlor.pipeline.export;
 
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.Callable;
@@ -11,17 +10,10 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import org.bundlor.api.BundlorException;
 import org.bundlor.api.Progress;
 import org.bundlor.api.export.Download;
 import org.bundlor.api.export.ExportRequest;
 import org.bundlor.api.export.Partition;
-import org.bundlor.api.store.StoreException;
-import org.bundlor.api.store.Table;
-import org.bundlor.format.Document;
-import org.bundlor.format.Fields;
-import org.bundlor.format.Ids;
-import org.bundlor.format.RevisionVector;
 import org.bundlor.pipeline.flatfile.Contents;
 import org.bundlor.pipeline.flatfile.Manifest;
 import org.bundlor.pipeline.flatfile.Publisher;
@@ -59,23 +51,9 @@ final class ExportJob {
     this.statistics = statistics;
   }
 
-  static Document root(Download download) {
-    return download.find(Table.NODES, List.of(Ids.ROOT)).stream()
-        .findAny()
-        .orElseThrow(
-            () -> new BundlorException("The store holds no repository. Check the database name."));
-  }
-
   Manifest run(@Nullable StoredFlatFile older) throws IOException {
-    Document root = root(download);
-    Contents contents =
-        new Contents(
-            Collections.min(root.revisions(Fields.DELETED)).toString(),
-            checkpoint.checkpoint().name(),
-            checkpoint.checkpoint().revisions().toString(),
-            request.scope(),
-            request.preferredNames(),
-            request.compression());
+    Basis basis = Basis.read(request, checkpoint.checkpoint(), download);
+    Contents contents = basis.contents();
     Increment increment =
         older == null ? null : Increment.between(older, contents, download, progress);
     List<Partition> plan = plan(increment);
@@ -83,7 +61,7 @@ final class ExportJob {
         DiskGuard.of(work.path(), plan.stream().mapToLong(Partition::estimatedBytes).sum());
     statistics.endPhase("plan");
 
-    runPartitions(plan, contents, root.vector(Fields.SWEEP_REV), disk);
+    runPartitions(plan, basis, disk);
     statistics.endPhase("partitions");
 
     List<Run> main = runs(plan, Section.MAIN, increment);
@@ -114,9 +92,7 @@ final class ExportJob {
     return plan;
   }
 
-  private void runPartitions(
-      List<Partition> plan, Contents contents, RevisionVector swept, DiskGuard disk)
-      throws IOException {
+  private void runPartitions(List<Partition> plan, Basis basis, DiskGuard disk) throws IOException {
     Queue<Integer> open = new ConcurrentLinkedQueue<>();
     for (int number = 0; number < plan.size(); number++) {
       PartitionState state = work.state(number);
@@ -134,8 +110,7 @@ final class ExportJob {
         open.stream().mapToLong(number -> plan.get(number).estimatedDocuments()).sum());
     PartitionWorker.Context context =
         new PartitionWorker.Context(
-            contents,
-            swept,
+            basis,
             download,
             work,
             settings.sortBytes(),
@@ -171,20 +146,11 @@ final class ExportJob {
           Threads.result(ended);
           running--;
         } else {
-          watchCheckpoint();
+          checkpoint.watch();
         }
       }
     } catch (InterruptedException e) {
       throw Threads.interrupted();
-    }
-  }
-
-  private void watchCheckpoint() {
-    try {
-      checkpoint.verify();
-    } catch (StoreException e) {
-      // The download decides how long an outage may last, and the end of the job checks again.
-      progress.note("Cannot check the checkpoint just now: " + e.getMessage());
     }
   }
 

@@ -76,7 +76,7 @@ final class JournalChanges {
   /** A checkpoint can be ahead of the root, and so of the journal, for about a second. */
   private void awaitPublication(RevisionVector vector) throws IOException {
     long deadline = System.nanoTime() + PUBLICATION_WAIT.toNanos();
-    while (!ExportJob.root(download).vector(Fields.LAST_REV).covers(vector)) {
+    while (!Basis.root(download).vector(Fields.LAST_REV).covers(vector)) {
       if (System.nanoTime() - deadline > 0) {
         throw refusal.apply("the member that made the checkpoint has not written its journal");
       }

@@ -10,7 +10,6 @@ import org.bundlor.api.export.Download;
 import org.bundlor.api.export.Partition;
 import org.bundlor.api.store.Table;
 import org.bundlor.format.Document;
-import org.bundlor.format.RevisionVector;
 import org.bundlor.pipeline.flatfile.Contents;
 import org.bundlor.pipeline.flatfile.FramedFile;
 import org.bundlor.pipeline.flatfile.Line;
@@ -25,8 +24,7 @@ import org.bundlor.pipeline.transform.Transformer;
 final class PartitionWorker implements AutoCloseable {
   /** What the workers of a job share. */
   record Context(
-      Contents contents,
-      RevisionVector swept,
+      Basis basis,
       Download download,
       WorkDirectory work,
       long sortBytes,
@@ -35,6 +33,7 @@ final class PartitionWorker implements AutoCloseable {
       Statistics statistics) {}
 
   private final Context context;
+  private final Contents contents;
   private final Statistics statistics;
   private final Threads downloader = new Threads("download", 1);
   private final Transformer transformer;
@@ -48,9 +47,8 @@ final class PartitionWorker implements AutoCloseable {
   PartitionWorker(Context context) {
     this.context = context;
     this.statistics = context.statistics();
-    Contents contents = context.contents();
-    RevisionVector checkpoint = RevisionVector.parse(contents.revisions());
-    transformer = new Transformer(checkpoint, context.swept(), contents.scope(), this::lookUp);
+    contents = context.basis().contents();
+    transformer = context.basis().transformer(this::lookUp);
     main = new SortBuffer(Section.MAIN.comparator(contents.order()));
     side = new SortBuffer(Section.SIDE.comparator(contents.order()));
   }
@@ -65,7 +63,7 @@ final class PartitionWorker implements AutoCloseable {
             ? new Partition.ByModified(
                 state.modified(), partition.estimatedDocuments(), partition.estimatedBytes())
             : partition;
-    Download.Scan scan = context.download().scan(rest, context.contents().scope());
+    Download.Scan scan = context.download().scan(rest, contents.scope());
     try (ReadAhead batches = new ReadAhead(scan, downloader, context.throttle(), statistics)) {
       for (Download.Batch batch = batches.next(); batch != null; batch = batches.next()) {
         transformer.transform(batch.documents(), this::add);
@@ -100,9 +98,7 @@ final class PartitionWorker implements AutoCloseable {
   private void spill(Section section, SortBuffer buffer) throws IOException {
     if (buffer.size() > 0) {
       FramedFile run =
-          context
-              .work()
-              .run(number, section, state.runs(section), context.contents().compression());
+          context.work().run(number, section, state.runs(section), contents.compression());
       buffer.spill(run);
       state = state.withRun(section, Files.size(run.data()));
       statistics.runs.increment();

@@ -1,5 +1,6 @@
 package org.bundlor.pipeline.flatfile;
 
+import java.io.Serializable;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,7 +24,8 @@ public record Contents(
     String revisions,
     PathScope scope,
     Set<String> preferredNames,
-    Compression compression) {
+    Compression compression)
+    implements Serializable {
 
   public Contents {
     preferredNames = Collections.unmodifiableSet(new TreeSet<>(preferredNames));

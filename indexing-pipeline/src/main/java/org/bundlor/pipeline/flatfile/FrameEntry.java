@@ -26,7 +26,7 @@ public record FrameEntry(Frame frame, boolean anchored, String lastPath) {
   }
 
   /** The line for this frame when it is written at {@code offset}. */
-  String format(long offset, Section section) {
+  public String format(long offset, Section section) {
     return String.join(
         "|",
         Long.toString(offset),

@@ -51,10 +51,7 @@ public final class Publisher {
   public static void publish(Manifest manifest, Path workDirectory, Path directory)
       throws IOException {
     Compression compression = manifest.contents().compression();
-    Path metadata = workDirectory.resolve("metadata");
-    byte[] metadataText = oakMetadata(manifest.contents());
-    Files.write(metadata, Codec.compress(compression, metadataText, metadataText.length));
-    manifest.write(workDirectory);
+    List<Path> descriptions = describe(manifest, workDirectory);
     FramedFile main = draft(workDirectory, Section.MAIN, compression);
     // The slow step, and the last that can find the disk full, comes before anything is removed.
     sync(main.data());
@@ -62,12 +59,23 @@ public final class Publisher {
     for (Path file : exportFiles(directory)) {
       Files.deleteIfExists(file);
     }
-    move(workDirectory.resolve(Manifest.FILE_NAME), directory.resolve(Manifest.FILE_NAME));
-    move(metadata, metadataFile(directory, compression));
+    for (Path file : descriptions) {
+      move(file, directory.resolve(file.getFileName()));
+    }
     if (manifest.sideNodes() > 0) {
       move(draft(workDirectory, Section.SIDE, compression), directory);
     }
     move(main, directory);
+  }
+
+  /** Writes the manifest and Oak's metadata into a folder, and returns those two files. */
+  public static List<Path> describe(Manifest manifest, Path directory) throws IOException {
+    Compression compression = manifest.contents().compression();
+    Path metadata = metadataFile(directory, compression);
+    byte[] metadataText = oakMetadata(manifest.contents());
+    Files.write(metadata, Codec.compress(compression, metadataText, metadataText.length));
+    manifest.write(directory);
+    return List.of(directory.resolve(Manifest.FILE_NAME), metadata);
   }
 
   static Path metadataFile(Path directory, Compression compression) {

@@ -8,6 +8,7 @@ import org.bundlor.api.BundlorException;
 import org.bundlor.api.Progress;
 import org.bundlor.api.store.Checkpoint;
 import org.bundlor.api.store.Checkpoints;
+import org.bundlor.api.store.StoreException;
 
 /**
  * The checkpoint of one job. The caller's is only watched. The job's own is short-lived and
@@ -91,6 +92,15 @@ public final class JobCheckpoint {
     Instant due = current.get().expires().minus(LIFETIME).plus(RENEW_AFTER);
     if (isOwn && Instant.now().isAfter(due)) {
       checkpoints.renew(checkpoint.name(), LIFETIME);
+    }
+  }
+
+  /** As {@link #verify}, during a download: that decides how long an outage may last. */
+  public void watch() {
+    try {
+      verify();
+    } catch (StoreException e) {
+      progress.note("Cannot check the checkpoint just now: " + e.getMessage());
     }
   }
 
