@@ -15,6 +15,7 @@ import software.amazon.awssdk.regions.providers.AwsRegionProvider;
 import software.amazon.awssdk.retries.api.RetryStrategy;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ClientBuilder;
+import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /** The SDK's S3 client and the short cut beside it, which share their connections. */
 record Clients(S3Client s3, DirectGet direct, SdkHttpClient http) implements AutoCloseable {
@@ -47,6 +48,7 @@ record Clients(S3Client s3, DirectGet direct, SdkHttpClient http) implements Aut
     RetryStrategy retries =
         AwsRetryStrategy.standardRetryStrategy().toBuilder()
             .maxAttempts(settings.attempts())
+            .retryOnException(Clients::isConflict)
             // With many requests under way, one hiccup would trip it.
             .circuitBreakerEnabled(false)
             .build();
@@ -62,6 +64,12 @@ record Clients(S3Client s3, DirectGet direct, SdkHttpClient http) implements Aut
       s3.endpointOverride(URI.create(settings.endpoint())).forcePathStyle(true);
     }
     return new Clients(s3.build(), direct, http);
+  }
+
+  /** Two conditional writes of one key have met. S3 asks for a retry, and the SDK makes none. */
+  private static boolean isConflict(Throwable failure) {
+    return failure instanceof S3Exception answer
+        && "ConditionalRequestConflict".equals(answer.awsErrorDetails().errorCode());
   }
 
   private static Region region(S3Settings settings, AwsRegionProvider regions) {

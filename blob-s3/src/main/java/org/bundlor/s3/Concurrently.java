@@ -8,6 +8,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import org.apache.commons.io.function.IOFunction;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
@@ -15,7 +16,10 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 final class Concurrently {
   private Concurrently() {}
 
-  /** The results in the order of the items. A failure is thrown as it is, and stops the rest. */
+  /**
+   * The results in the order of the items. A failure stops the rest, and is thrown as it is once
+   * they have ended: S3 may keep a part that arrives after its upload was aborted.
+   */
   static <T, R> List<R> map(List<T> items, int threads, IOFunction<T, R> request)
       throws IOException {
     ExecutorService pool = Executors.newFixedThreadPool(threads);
@@ -33,7 +37,16 @@ final class Concurrently {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException("Interrupted while waiting for S3.");
     } finally {
-      pool.shutdownNow();
+      stop(pool);
+    }
+  }
+
+  private static void stop(ExecutorService pool) {
+    pool.shutdownNow();
+    try {
+      pool.awaitTermination(1, TimeUnit.MINUTES);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     }
   }
 }

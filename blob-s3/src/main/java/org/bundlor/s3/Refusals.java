@@ -37,13 +37,17 @@ final class Refusals {
       case "AccessDenied", "HTTP 403" ->
           "access is denied. The credentials must be allowed to list the bucket, and to get, put"
               + " and delete its objects.";
-      case "PermanentRedirect", "AuthorizationHeaderMalformed" ->
+      case "PermanentRedirect",
+          "AuthorizationHeaderMalformed",
+          "IllegalLocationConstraintException" ->
           "the bucket is not in this region. Set AWS_REGION to %s."
               .formatted(
                   details
                       .sdkHttpResponse()
                       .firstMatchingHeader("x-amz-bucket-region")
                       .orElse("the bucket's"));
+      case "InvalidObjectState" ->
+          "the object is archived. Restore it to a class that can be read.";
       case "RequestTimeTooSkewed" -> "this machine's clock is too far from the server's. Set it.";
       default ->
           "the server answered %s. Check the endpoint and the server's state.".formatted(code);
