@@ -30,6 +30,7 @@ final class BinaryOptions {
   @Option(
       names = "--prefetch-index",
       paramLabel = "PATH",
+      converter = NodePath.class,
       description = "Fetches ahead for this index; may be repeated. Default: for all.")
   List<String> indexes = new ArrayList<>();
 

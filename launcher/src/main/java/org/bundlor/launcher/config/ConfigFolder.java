@@ -131,7 +131,7 @@ public final class ConfigFolder {
           }
           String id = attribute == null ? parts[0] : attribute.id();
           if (settings.put(id, valueOf(id, value, attribute, syntax)) != null) {
-            throw new IllegalArgumentException(id + " is set twice. Keep one.");
+            throw Syntax.setTwice(id);
           }
         });
     return settings;

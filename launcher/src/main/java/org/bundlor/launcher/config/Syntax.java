@@ -11,8 +11,10 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.StringReader;
 import java.util.Dictionary;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.felix.cm.file.ConfigurationHandler;
@@ -23,14 +25,16 @@ enum Syntax {
   PROPERTIES(".cfg") {
     @Override
     Map<?, ?> parse(String text) throws IOException {
-      var properties = new Properties();
+      var properties = new SingleProperties();
       properties.load(new StringReader(text));
-      // Properties would take either for part of the value.
+      // Properties would take these for part of the value.
       for (String name : properties.stringPropertyNames()) {
-        if (properties.getProperty(name).matches("(?s)[\"'].*[\"']\\s*|\\[\\s*\".*|.*\\s[#;].*")) {
+        if (properties
+            .getProperty(name)
+            .matches("(?s)[\"'].*[\"']\\s*|\\[(\\s*\".*|.*]\\s*)|.*\\s[#;].*")) {
           throw new IllegalArgumentException(
               name
-                  + " has quotes or a comment. Remove them; if they are part of the value, write a .cfg.json file.");
+                  + " has quotes, brackets or a comment. Remove them; if they are part of the value, write a .cfg.json file.");
         }
       }
       return properties;
@@ -48,9 +52,13 @@ enum Syntax {
         throw new IllegalArgumentException("a line" + remedy);
       }
       // Felix passes over some of what it cannot read.
+      Set<String> names = new HashSet<>();
       for (Matcher line = ASSIGNMENT.matcher(text); line.find(); ) {
         if (read.get(line.group(1)) == null) {
           throw new IllegalArgumentException(line.group(1) + remedy);
+        }
+        if (!names.add(line.group(1))) {
+          throw setTwice(line.group(1));
         }
       }
       return FrameworkUtil.asMap(read);
@@ -94,4 +102,20 @@ enum Syntax {
    * @throws IllegalArgumentException with the cause and the remedy
    */
   abstract Map<?, ?> parse(String text) throws IOException;
+
+  static IllegalArgumentException setTwice(String name) {
+    return new IllegalArgumentException(name + " is set twice. Keep one, or write a list.");
+  }
+
+  /** Properties would keep the last of two values. */
+  @SuppressWarnings("serial")
+  private static final class SingleProperties extends Properties {
+    @Override
+    public synchronized Object put(Object name, Object value) {
+      if (containsKey(name)) {
+        throw setTwice(name.toString());
+      }
+      return super.put(name, value);
+    }
+  }
 }
