@@ -1,8 +1,6 @@
 package org.bundlor.launcher.content;
 
-import java.io.BufferedInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
@@ -15,9 +13,6 @@ import javax.jcr.Session;
 import org.apache.jackrabbit.commons.JcrUtils;
 import org.apache.jackrabbit.oak.commons.PathUtils;
 import org.apache.jackrabbit.util.Text;
-import org.apache.tika.Tika;
-import org.apache.tika.mime.MimeTypes;
-import org.apache.tika.parser.EmptyParser;
 import org.bundlor.api.BundlorException;
 import org.bundlor.api.Progress;
 
@@ -34,17 +29,18 @@ public final class FileImporter {
   private final Session session;
   private final String target;
   private final Progress progress;
-  private final Tika tika = new Tika(MimeTypes.getDefaultMimeTypes(), EmptyParser.INSTANCE);
+  private final Uploads uploads;
   private int unsaved;
   private long added;
   private long updated;
   private long unchanged;
   private long skipped;
 
-  private FileImporter(Session session, String target, Progress progress) {
+  private FileImporter(Session session, String target, Progress progress, Uploads uploads) {
     this.session = session;
     this.target = target;
     this.progress = progress;
+    this.uploads = uploads;
   }
 
   /**
@@ -54,7 +50,12 @@ public final class FileImporter {
    */
   public static Result copy(SourceTree source, Session session, String target, Progress progress)
       throws IOException, RepositoryException {
-    var importer = new FileImporter(session, target, progress);
+    try (var uploads = new Uploads(session.getValueFactory())) {
+      return new FileImporter(session, target, progress, uploads).copy(source);
+    }
+  }
+
+  private Result copy(SourceTree source) throws IOException, RepositoryException {
     Node folder = session.getRootNode();
     for (String name : PathUtils.elements(target)) {
       String prefix = Text.getNamespacePrefix(name);
@@ -63,11 +64,12 @@ public final class FileImporter {
             "The repository has no namespace '%s', which %s needs. Choose a path without that colon."
                 .formatted(prefix, target));
       }
-      folder = importer.folder(folder, name);
+      folder = folder(folder, name);
     }
-    source.walk(importer.new Copier());
+    source.walk(new Copier());
+    uploads.finish();
     session.save();
-    return new Result(importer.added, importer.updated, importer.unchanged, importer.skipped);
+    return new Result(added, updated, unchanged, skipped);
   }
 
   private final class Copier implements SourceTree.Visitor {
@@ -89,7 +91,6 @@ public final class FileImporter {
       } catch (RepositoryException e) {
         throw stopped(relative, e);
       }
-      progress.advance(1);
     }
 
     @Override
@@ -117,26 +118,35 @@ public final class FileImporter {
         GregorianCalendar.from(
             Files.getLastModifiedTime(content).toInstant().atZone(ZoneOffset.UTC));
     Node file = JcrUtils.getNodeIfExists(parent, nameOf(relative));
+    if (file != null && !file.isNodeType("nt:file")) {
+      throw inTheWay(file, "file");
+    }
+    long size = Files.size(content);
+    if (file != null && isCurrent(file.getNode("jcr:content"), modified, size)) {
+      unchanged++;
+      progress.advance(1);
+    } else {
+      uploads.add(
+          relative, content, size, stored -> write(parent, nameOf(relative), stored, modified));
+    }
+  }
+
+  private void write(Node parent, String name, Uploads.Content content, Calendar modified)
+      throws RepositoryException {
+    Node file = JcrUtils.getNodeIfExists(parent, name);
     Node resource;
     if (file == null) {
-      resource = parent.addNode(nameOf(relative), "nt:file").addNode("jcr:content", "oak:Resource");
+      resource = parent.addNode(name, "nt:file").addNode("jcr:content", "oak:Resource");
       added++;
-    } else if (!file.isNodeType("nt:file")) {
-      throw inTheWay(file, "file");
     } else {
       resource = file.getNode("jcr:content");
-      if (isCurrent(resource, modified, Files.size(content))) {
-        unchanged++;
-        return;
-      }
       updated++;
     }
-    try (InputStream bytes = new BufferedInputStream(Files.newInputStream(content))) {
-      resource.setProperty("jcr:mimeType", tika.detect(bytes, relative.getFileName().toString()));
-      resource.setProperty("jcr:data", session.getValueFactory().createBinary(bytes));
-    }
+    resource.setProperty("jcr:mimeType", content.mimeType());
+    resource.setProperty("jcr:data", content.data());
     resource.setProperty("jcr:lastModified", modified);
     changed();
+    progress.advance(1);
   }
 
   private static boolean isCurrent(Node resource, Calendar modified, long size)
@@ -166,7 +176,7 @@ public final class FileImporter {
     return JcrNames.of(path.getFileName().toString());
   }
 
-  private static IOException stopped(Path relative, RepositoryException cause) {
+  static IOException stopped(Path relative, RepositoryException cause) {
     return new IOException(
         "The import stopped at %s, and files saved so far are kept: %s"
             .formatted(relative, cause.getMessage()),

@@ -1,19 +1,24 @@
 package org.bundlor.launcher.content;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.TimeUnit;
 import javax.jcr.Node;
 import javax.jcr.RepositoryException;
 import javax.jcr.Session;
 import org.apache.jackrabbit.commons.JcrUtils;
+import org.apache.jackrabbit.oak.plugins.memory.ArrayBasedBlob;
 import org.apache.jackrabbit.oak.plugins.memory.MemoryNodeStore;
 import org.apache.jackrabbit.oak.spi.state.NodeState;
 import org.apache.jackrabbit.util.Text;
@@ -112,6 +117,31 @@ class FileImporterTest {
     Files.writeString(source.resolve("b"), "changed");
     assertThat(copy()).isEqualTo(new Result(0, 1, 1, 0));
     assertThat(content("b", "jcr:data")).isEqualTo("changed");
+  }
+
+  @Test
+  void filesAreStoredSideBySideAndOneThatFailsIsNamed() throws Exception {
+    var both = new CyclicBarrier(2);
+    var slow =
+        new MemoryNodeStore(newRepository) {
+          @Override
+          public ArrayBasedBlob createBlob(InputStream content) throws IOException {
+            assertThatNoException().isThrownBy(() -> both.await(1, TimeUnit.MINUTES));
+            byte[] bytes = content.readAllBytes();
+            if (bytes.length > 1) {
+              throw new IOException("The disk is full");
+            }
+            return new ArrayBasedBlob(bytes);
+          }
+        };
+    Files.writeString(source.resolve("small"), "1");
+    Files.writeString(source.resolve("large"), "12");
+    var tree = new SourceTree(source, List.of());
+
+    try (var onSlow = new PlainRepository(slow)) {
+      assertThatThrownBy(() -> FileImporter.copy(tree, onSlow.login(), "/to", Progress.NONE))
+          .hasMessageContainingAll("stopped at large", "The disk is full");
+    }
   }
 
   @Test
