@@ -169,7 +169,8 @@ public final class Write {
     return kind + " " + id;
   }
 
-  private Write edit(Edit edit) {
+  @CanIgnoreReturnValue
+  public Write edit(Edit edit) {
     edits.add(edit);
     inserted = null;
     return this;

@@ -32,14 +32,18 @@ final class Conditions {
   }
 
   /**
-   * A filter that matches nothing, and fails with {@code ConversionFailure} once the server's clock
-   * is past the deadline. The server evaluates it while planning, so it needs no document.
+   * An expression that is 0, and fails with {@code ConversionFailure} once the server's clock is
+   * past the deadline. The server evaluates it while planning, so it needs no document.
    */
-  static BsonDocument fence(String id, long deadline) {
+  static BsonDocument fence(long deadline) {
+    BsonDocument text = operator("$cond", inTime(deadline), new BsonString("0"), new BsonString("late"));
+    return new BsonDocument("$toInt", text);
+  }
+
+  /** An expression that is true until the server's clock is past the deadline. */
+  static BsonDocument inTime(long deadline) {
     BsonDocument now = new BsonDocument("$toLong", new BsonString("$$NOW"));
-    BsonDocument late = operator("$gt", now, new BsonInt64(deadline));
-    BsonDocument text = operator("$cond", late, new BsonString("late"), new BsonString("0"));
-    return of(id, List.of()).append("$expr", new BsonDocument("$toInt", text));
+    return operator("$lte", now, new BsonInt64(deadline));
   }
 
   private static BsonDocument addTo(BsonDocument filter, List<Guard> guards) {

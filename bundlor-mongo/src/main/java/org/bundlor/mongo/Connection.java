@@ -23,14 +23,17 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.bson.BsonArray;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
 import org.bson.BsonMaximumSizeExceededException;
 import org.bson.RawBsonDocument;
 import org.bundlor.api.BundlorException;
 import org.bundlor.api.mongo.MongoUri;
+import org.bundlor.api.store.DocumentStore.Topology;
 import org.bundlor.api.store.StoreException;
 import org.bundlor.api.store.Table;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +43,7 @@ import org.slf4j.LoggerFactory;
 /** A client for one database, with the settings that the commit protocol depends on. */
 final class Connection implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
-  private static final int UNAUTHORIZED = 13;
+  static final int UNAUTHORIZED = 13;
 
   /** A silent connection must fail well within a lease, or it would hold up every commit. */
   private static final int REPLY_SECONDS = 30;
@@ -50,6 +53,7 @@ final class Connection implements AutoCloseable {
   private final MongoUri uri;
   private final MongoClient client;
   private final BsonDocument server;
+  private final Topology topology;
   private final MongoDatabase database;
   private volatile boolean closed;
 
@@ -57,7 +61,8 @@ final class Connection implements AutoCloseable {
     this.uri = uri;
     this.client = client;
     server = hello();
-    boolean replicated = server.containsKey("setName") || isSharded();
+    topology = topologyOf(server);
+    boolean replicated = server.containsKey("setName") || topology == Topology.SHARDED;
     database = client.getDatabase(name).withWriteConcern(writeConcern(requested, replicated));
   }
 
@@ -91,6 +96,9 @@ final class Connection implements AutoCloseable {
       String name = Objects.requireNonNull(parsed.getDatabase());
       var connection = new Connection(uri, client, name, settings.getWriteConcern());
       connection.call(() -> connection.collection(Table.SETTINGS).find().first());
+      if (connection.topology == Topology.SHARDED) {
+        Schema.checkShardKeys(connection);
+      }
       return connection;
     } catch (RuntimeException e) {
       client.close();
@@ -102,16 +110,16 @@ final class Connection implements AutoCloseable {
     return database;
   }
 
-  MongoDatabase admin() {
-    return client.getDatabase("admin");
+  MongoDatabase database(String name) {
+    return client.getDatabase(name);
   }
 
   MongoCollection<RawBsonDocument> collection(Table table) {
     return database.getCollection(table.storedName(), RawBsonDocument.class);
   }
 
-  boolean isSharded() {
-    return server.containsKey("msg");
+  Topology topology() {
+    return topology;
   }
 
   int wireVersion() {
@@ -119,7 +127,7 @@ final class Connection implements AutoCloseable {
   }
 
   BsonDocument hello() {
-    return call(() -> admin().runCommand(HELLO, BsonDocument.class));
+    return call(() -> database("admin").runCommand(HELLO, BsonDocument.class));
   }
 
   String location() {
@@ -138,7 +146,7 @@ final class Connection implements AutoCloseable {
       throw e.getCode() == UNAUTHORIZED ? uri.forbidden(e) : failed(e.getMessage(), e);
     } catch (BsonMaximumSizeExceededException e) {
       throw failed(e.getMessage(), e);
-    } catch (IllegalStateException e) {
+    } catch (IllegalStateException | RejectedExecutionException e) {
       throw closed ? new StoreException("The store at " + uri + " is closed.", e) : e;
     }
   }
@@ -151,6 +159,15 @@ final class Connection implements AutoCloseable {
   public void close() {
     closed = true;
     client.close();
+  }
+
+  private static Topology topologyOf(BsonDocument hello) {
+    if (hello.containsKey("msg")) {
+      return Topology.SHARDED;
+    }
+    var none = new BsonArray();
+    int copies = hello.getArray("hosts", none).size() + hello.getArray("passives", none).size();
+    return copies > 1 ? Topology.REPLICATED : Topology.SINGLE;
   }
 
   private WriteConcern writeConcern(WriteConcern requested, boolean replicated) {

@@ -10,6 +10,7 @@ import org.bson.BsonInt32;
 import org.bson.BsonInt64;
 import org.bson.BsonString;
 import org.bson.RawBsonDocument;
+import org.bundlor.api.store.DocumentStore;
 import org.bundlor.format.BsonWriter;
 import org.bundlor.format.Edit;
 import org.bundlor.format.Fields;
@@ -21,12 +22,17 @@ import org.bundlor.format.Write;
  *
  * <p>To MongoDB an update that matches nothing is a success, and an ordered command would go on. So
  * every update is an upsert that cannot insert: it tries to change the id, which is an error.
+ *
+ * <p>Each has its own way to refuse what comes after the deadline. A variable of the command would
+ * be the simplest, but an insert does not evaluate it, and mongos knows {@code $$NOW} there only in
+ * {@code update}.
  */
 enum Dialect {
-  /** From MongoDB 8 on, mixes inserts and updates. */
+  /** From MongoDB 8 on, mixes inserts and updates. It must be ordered, and opens with the fence. */
   BULK_WRITE("bulkWrite", "ops", "filter", "updateMods"),
-  /** Older servers get their inserts as upserts, since an insert command cannot hold the fence. */
+  /** Inserts are upserts, which are slower. The fence is a variable of the command. */
   UPDATE("update", "updates", "q", "u"),
+  /** The deadline is one more guard of each delete. */
   DELETE("delete", "deletes", "q", "");
 
   private static final BsonInt32 ZERO = new BsonInt32(0);
@@ -48,16 +54,17 @@ enum Dialect {
     this.changeKey = changeKey;
   }
 
+  /** An update that matches nothing, and fails after the deadline. */
   BsonDocument fence(String id, long deadline) {
-    BsonDocument filter = Conditions.fence(id, deadline);
-    return this == DELETE ? delete(filter) : update(filter, new BsonDocument("$inc", COUNT));
+    BsonDocument filter = Conditions.of(id, List.of()).append("$expr", Conditions.fence(deadline));
+    return update(filter, new BsonDocument("$inc", COUNT));
   }
 
-  BsonDocument encode(Write write) {
+  BsonDocument encode(Write write, long deadline) {
     return switch (write.kind()) {
       case INSERT -> insert(write.id(), new RawBsonDocument(write.inserted().bytes()));
       case UPDATE -> upsert(Conditions.of(write.id(), write.guards()), changes(write.edits()));
-      case DELETE -> byId(delete(Conditions.of(write.id(), write.guards())));
+      case DELETE -> delete(Conditions.of(write.id(), write.guards()), deadline);
     };
   }
 
@@ -76,8 +83,11 @@ enum Dialect {
     return operation.append(filterKey, filter).append(changeKey, change);
   }
 
-  private BsonDocument delete(BsonDocument filter) {
-    return new BsonDocument(filterKey, filter).append("limit", ONE);
+  private BsonDocument delete(BsonDocument filter, long deadline) {
+    if (deadline != DocumentStore.NO_DEADLINE) {
+      filter.append("$expr", Conditions.inTime(deadline));
+    }
+    return byId(new BsonDocument(filterKey, filter).append("limit", ONE));
   }
 
   /** Keeps the planner off the index on _modified. A bare id takes a faster path without a hint. */

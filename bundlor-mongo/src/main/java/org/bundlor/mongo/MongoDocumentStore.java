@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A repository's documents in MongoDB. It reads from the primary. Unless the connection string says
- * otherwise, it writes with majority on a replica set, and with w=1 on a standalone server.
+ * otherwise, it writes with w=1 on a standalone server, and with majority elsewhere.
  */
 public final class MongoDocumentStore implements DocumentStore {
   private static final int IDS_PER_QUERY = 2000;
@@ -42,12 +42,12 @@ public final class MongoDocumentStore implements DocumentStore {
   private static final Bson BY_ID = Sorts.ascending(Fields.ID).toBsonDocument();
 
   private final Connection connection;
-  private final WriteCommands commands;
+  private final Batches batches;
   private final MongoBlobStore blobs;
 
   private MongoDocumentStore(Connection connection) {
     this.connection = connection;
-    commands = new WriteCommands(connection);
+    batches = new Batches(connection);
     blobs = new MongoBlobStore(connection);
   }
 
@@ -138,61 +138,12 @@ public final class MongoDocumentStore implements DocumentStore {
 
   @Override
   public int writeInOrder(Table table, List<Write> writes, long deadline) {
-    int applied = 0;
-    while (applied < writes.size()) {
-      // A delete that misses stops no command, and through mongos a missed majority stops none.
-      boolean alone = connection.isSharded() || WriteCommands.isDelete(writes.get(applied));
-      List<Write> next = writes.subList(applied, alone ? applied + 1 : writes.size());
-      Outcome outcome = commands.send(table, next, deadline);
-      int done = outcome.passed() - outcome.missedDeletes();
-      applied += done;
-      if (done < outcome.sent()) {
-        break;
-      }
-    }
-    return applied;
+    return batches.writeInOrder(table, writes, deadline);
   }
 
-  /**
-   * Only an ordered command stops at the fence, so these are ordered too. After a refusal one read
-   * finds the other writes that would be refused, which saves a round trip for each of them.
-   */
   @Override
   public BitSet writeEach(Table table, List<Write> writes, long deadline) {
-    var refused = new BitSet();
-    List<Integer> pending = IntStream.range(0, writes.size()).boxed().toList();
-    // The server counts deletes but does not say which missed, so several are looked at first.
-    boolean lookFirst = writes.stream().filter(WriteCommands::isDelete).count() > 1;
-    int looked = 0;
-    while (!pending.isEmpty()) {
-      if (lookFirst && looked <= 0) {
-        looked = Math.min(pending.size(), IDS_PER_QUERY);
-        refused.or(matching(table, writes, pending.subList(0, looked), (w, d) -> !w.accepts(d)));
-        int before = pending.size();
-        pending = pending.stream().filter(position -> !refused.get(position)).toList();
-        looked -= before - pending.size();
-      }
-      // Even with nothing left to write, this waits until what was read is durable.
-      List<Integer> next = lookFirst ? pending.subList(0, looked) : pending;
-      Outcome outcome = commands.send(table, next.stream().map(writes::get).toList(), deadline);
-      if (outcome.late()) {
-        pending.forEach(refused::set);
-        break;
-      }
-      int done = outcome.passed();
-      if (outcome.missedDeletes() == done) {
-        next.subList(0, done).forEach(refused::set);
-      } else if (outcome.missedDeletes() > 0) {
-        refused.or(matching(table, writes, next.subList(0, done), (w, d) -> d != null));
-      }
-      if (done < outcome.sent()) {
-        refused.set(next.get(done++));
-        lookFirst = true;
-      }
-      looked -= done;
-      pending = pending.subList(done, pending.size());
-    }
-    return refused;
+    return batches.writeEach(table, writes, deadline);
   }
 
   @Override
@@ -213,6 +164,11 @@ public final class MongoDocumentStore implements DocumentStore {
   }
 
   @Override
+  public Topology topology() {
+    return connection.topology();
+  }
+
+  @Override
   public String location() {
     return connection.location();
   }
@@ -220,23 +176,7 @@ public final class MongoDocumentStore implements DocumentStore {
   @Override
   public void close() {
     connection.close();
-  }
-
-  /** Those of the positions whose write and stored document pass the test. */
-  private BitSet matching(
-      Table table,
-      List<Write> writes,
-      List<Integer> positions,
-      BiPredicate<Write, @Nullable Document> test) {
-    Map<String, Document> stored =
-        find(table, positions.stream().map(position -> writes.get(position).id()).toList()).stream()
-            .collect(toMap(Document::id, document -> document));
-    var matching = new BitSet();
-    for (int position : positions) {
-      Write write = writes.get(position);
-      matching.set(position, test.test(write, stored.get(write.id())));
-    }
-    return matching;
+    batches.close();
   }
 
   private List<Document> first(Table table, Bson filter, @Nullable Bson order, int limit) {

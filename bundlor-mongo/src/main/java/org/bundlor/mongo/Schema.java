@@ -6,7 +6,13 @@ import com.mongodb.MongoCommandException;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.IndexModel;
 import com.mongodb.client.model.IndexOptions;
+import com.mongodb.MongoException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.bson.BsonDocument;
+import org.bundlor.api.BundlorException;
 import org.bundlor.api.store.Table;
 
 /** The collections and indexes of a new repository. Oak adds indexes only while it has no node. */
@@ -30,6 +36,40 @@ final class Schema {
           connection.collection(Table.JOURNAL).createIndex(ascending("_modified"));
           return connection.collection(Table.NODES).createIndexes(nodeIndexes);
         });
+  }
+
+  /** Under another shard key, two shards could each accept a document with the same id. */
+  static void checkShardKeys(Connection connection) {
+    List<String> names =
+        Stream.concat(
+                Stream.of(Table.values()).map(Table::storedName),
+                Stream.of(MongoBlobStore.COLLECTION))
+            .map(name -> connection.database().getName() + "." + name)
+            .toList();
+    for (BsonDocument sharded : connection.call(() -> shardedAmong(connection, names))) {
+      BsonDocument key = sharded.getDocument("key");
+      if (!key.keySet().equals(Set.of("_id"))) {
+        throw new BundlorException(
+            "The collection %s is sharded on %s, so its ids need not be unique. Reshard it on _id."
+                .formatted(sharded.getString("_id").getValue(), key.toJson()));
+      }
+    }
+  }
+
+  private static List<BsonDocument> shardedAmong(Connection connection, List<String> names) {
+    try {
+      return connection
+          .database("config")
+          .getCollection("collections", BsonDocument.class)
+          .find(Filters.in("_id", names))
+          .into(new ArrayList<>());
+    } catch (MongoException e) {
+      if (e.getCode() != Connection.UNAUTHORIZED) {
+        throw e;
+      }
+      // The role readWrite is all that the store needs, and it does not show shard keys.
+      return List.of();
+    }
   }
 
   /** Oak's read-only tools refuse a database without it, even if binaries are kept elsewhere. */

@@ -2,6 +2,7 @@ package org.bundlor.mongo;
 
 import com.mongodb.MongoCommandException;
 import com.mongodb.client.MongoDatabase;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
 import org.bson.BsonArray;
@@ -9,6 +10,7 @@ import org.bson.BsonBoolean;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
 import org.bson.BsonString;
+import org.bson.BsonValue;
 import org.bson.RawBsonDocument;
 import org.bson.codecs.BsonDocumentCodec;
 import org.bundlor.api.store.DocumentStore;
@@ -17,53 +19,65 @@ import org.bundlor.api.store.Table;
 import org.bundlor.format.Write;
 
 /**
- * Sends writes as ordered commands, one round trip each. The commands are put together here because
- * the driver's bulk API splits a batch as it sees fit, and every piece must open with the fence.
+ * Sends writes as commands, one round trip each. The commands are put together here because the
+ * driver's bulk API splits a batch as it sees fit, and every piece must carry the fence.
  */
 final class WriteCommands {
   /**
    * What became of one command.
    *
    * @param sent how many of the offered writes it held
-   * @param passed how many of those ran before one was refused
-   * @param missedDeletes how many deletes among those matched nothing, which stops no command
-   * @param late whether the fence refused the whole command
+   * @param refused the positions of refused inserts and updates; if ordered, only of the first
+   * @param missedDeletes how many deletes matched nothing. The server does not say which.
    */
-  record Outcome(int sent, int passed, int missedDeletes, boolean late) {}
+  record Outcome(int sent, BitSet refused, int missedDeletes) {}
 
-  private static final int MAX_WRITES = 10_000;
+  private static final int MAX_ORDERED_WRITES = 10_000;
+
+  /** Few enough for the time limit below, and for the reply to name every refusal. */
+  static final int MAX_UNORDERED_WRITES = 1000;
+
   private static final int MAX_BYTES = 8 * 1024 * 1024;
+
+  /**
+   * The fence is passed at mongos, after which a write can still wait for a migration or an
+   * election. It must give up before the lease ends, by default 20 s after the last deadline.
+   */
+  private static final BsonInt32 MAX_MILLIS_BEHIND_MONGOS = new BsonInt32(15_000);
+
   private static final int WIRE_VERSION_8_0 = 25;
   private static final int COMMAND_NOT_SUPPORTED = 115;
-  private static final int CONVERSION_FAILURE = 241;
+  private static final int FENCED = 241;
 
   /** A duplicate id; an upsert that would change the id; an upsert with two guards on one field. */
-  private static final Set<Integer> REFUSALS = Set.of(11000, 66, 54);
+  private static final Set<Integer> REFUSALS = Set.of(11000, 66, 54, FENCED);
 
   private static final BsonDocumentCodec CODEC = new BsonDocumentCodec();
 
   private final Connection connection;
-  private volatile Dialect mixed;
+  private final boolean sharded;
+  private volatile boolean hasBulkWrite;
 
   WriteCommands(Connection connection) {
     this.connection = connection;
-    mixed = connection.wireVersion() >= WIRE_VERSION_8_0 ? Dialect.BULK_WRITE : Dialect.UPDATE;
+    sharded = connection.topology() == DocumentStore.Topology.SHARDED;
+    hasBulkWrite = !sharded && connection.wireVersion() >= WIRE_VERSION_8_0;
   }
 
-  /** Sends the first writes, as many as fit one command. With none it sends just the fence. */
-  Outcome send(Table table, List<Write> writes, long deadline) {
+  /** Sends the first of some writes, as many as fit one command. */
+  Outcome send(Table table, List<Write> writes, boolean ordered, long deadline) {
     return connection.call(
         () -> {
-          Dialect dialect = !writes.isEmpty() && isDelete(writes.get(0)) ? Dialect.DELETE : mixed;
+          Dialect dialect = dialectFor(writes, ordered);
           try {
-            return send(dialect, table, writes, deadline);
+            return send(dialect, table, writes, ordered, deadline);
           } catch (MongoCommandException e) {
             if (dialect != Dialect.BULK_WRITE || e.getCode() != COMMAND_NOT_SUPPORTED) {
               throw e;
             }
             // MongoDB 8 during an upgrade, while its feature compatibility version is still 7.
-            mixed = Dialect.UPDATE;
-            return send(Dialect.UPDATE, table, writes, deadline);
+            hasBulkWrite = false;
+            return send(Dialect.UPDATE, table, writes, ordered, deadline);
           }
         });
   }
@@ -72,46 +86,65 @@ final class WriteCommands {
     return write.kind() == Write.Kind.DELETE;
   }
 
-  private Outcome send(Dialect dialect, Table table, List<Write> writes, long deadline) {
+  private Dialect dialectFor(List<Write> writes, boolean ordered) {
+    if (isDelete(writes.get(0))) {
+      return Dialect.DELETE;
+    }
+    return ordered && hasBulkWrite && writes.stream().anyMatch(w -> w.kind() == Write.Kind.INSERT)
+        ? Dialect.BULK_WRITE
+        : Dialect.UPDATE;
+  }
+
+  private Outcome send(
+      Dialect dialect, Table table, List<Write> writes, boolean ordered, long deadline) {
     var operations = new BsonArray();
-    if (deadline != DocumentStore.NO_DEADLINE || writes.isEmpty()) {
-      operations.add(dialect.fence(writes.isEmpty() ? "" : writes.get(0).id(), deadline));
+    if (dialect == Dialect.BULK_WRITE && deadline != DocumentStore.NO_DEADLINE) {
+      operations.add(dialect.fence(writes.get(0).id(), deadline));
     }
     int fences = operations.size();
-    int sent = fill(operations, dialect, writes);
-    BsonDocument reply = run(dialect, table, operations);
+    int most = Math.min(writes.size(), ordered ? MAX_ORDERED_WRITES : MAX_UNORDERED_WRITES);
+    int sent = fill(operations, dialect, writes.subList(0, most), deadline);
+    var refused = new BitSet();
+    BsonDocument reply;
+    try {
+      reply = run(dialect, table, operations, ordered, deadline);
+    } catch (MongoCommandException e) {
+      if (e.getCode() != FENCED) {
+        throw e;
+      }
+      refused.set(0, sent);
+      return new Outcome(sent, refused, 0);
+    }
     if (reply.containsKey("writeConcernError")) {
       throw connection.failed(message(reply.getDocument("writeConcernError")), null);
     }
 
+    boolean bulk = dialect == Dialect.BULK_WRITE;
     BsonArray errors =
-        dialect == Dialect.BULK_WRITE
+        bulk
             ? reply.getDocument("cursor").getArray("firstBatch")
             : reply.getArray("writeErrors", new BsonArray());
-    int passed = sent;
-    if (!errors.isEmpty()) {
-      BsonDocument error = errors.get(0).asDocument();
-      passed = error.getNumber(dialect == Dialect.BULK_WRITE ? "idx" : "index").intValue() - fences;
-      int code = error.getNumber("code").intValue();
-      if (passed < 0 && code == CONVERSION_FAILURE) {
-        return new Outcome(sent, 0, 0, true);
+    for (BsonValue value : errors) {
+      BsonDocument error = value.asDocument();
+      int position = Math.max(0, error.getNumber(bulk ? "idx" : "index").intValue() - fences);
+      if (!REFUSALS.contains(error.getNumber("code").intValue())) {
+        throw failure(error, writes.get(position).id());
       }
-      if (passed < 0 || !REFUSALS.contains(code)) {
-        throw failure(error, passed < 0 ? table.storedName() : writes.get(passed).id());
-      }
+      refused.set(position);
     }
-    int missed = dialect == Dialect.DELETE ? passed - reply.getNumber("n").intValue() : 0;
-    return new Outcome(sent, passed, missed, false);
+    int missed = dialect == Dialect.DELETE ? sent - reply.getNumber("n").intValue() : 0;
+    return new Outcome(sent, refused, missed);
   }
 
-  private static int fill(BsonArray operations, Dialect dialect, List<Write> writes) {
+  private static int fill(
+      BsonArray operations, Dialect dialect, List<Write> writes, long deadline) {
     int count = 0;
     long bytes = 0;
     for (Write write : writes) {
-      if (count == MAX_WRITES || isDelete(write) != (dialect == Dialect.DELETE)) {
+      if (isDelete(write) != (dialect == Dialect.DELETE)) {
         break;
       }
-      var operation = new RawBsonDocument(dialect.encode(write), CODEC);
+      var operation = new RawBsonDocument(dialect.encode(write, deadline), CODEC);
       bytes += operation.getByteBuffer().remaining();
       if (bytes > MAX_BYTES && count > 0) {
         break;
@@ -122,12 +155,20 @@ final class WriteCommands {
     return count;
   }
 
-  private BsonDocument run(Dialect dialect, Table table, BsonArray operations) {
+  private BsonDocument run(
+      Dialect dialect, Table table, BsonArray operations, boolean ordered, long deadline) {
     MongoDatabase database = connection.database();
     var command =
         new BsonDocument(dialect.command, new BsonString(table.storedName()))
             .append(dialect.operations, operations)
+            .append("ordered", BsonBoolean.valueOf(ordered))
             .append("writeConcern", database.getWriteConcern().asDocument());
+    if (deadline != DocumentStore.NO_DEADLINE && dialect == Dialect.UPDATE) {
+      command.append("let", new BsonDocument("fence", Conditions.fence(deadline)));
+    }
+    if (deadline != DocumentStore.NO_DEADLINE && sharded) {
+      command.append("maxTimeMS", MAX_MILLIS_BEHIND_MONGOS);
+    }
     if (dialect != Dialect.BULK_WRITE) {
       return database.runCommand(command, BsonDocument.class);
     }
@@ -136,7 +177,7 @@ final class WriteCommands {
         .append(dialect.command, new BsonInt32(1))
         .append("nsInfo", new BsonArray(List.of(new BsonDocument("ns", namespace))))
         .append("errorsOnly", BsonBoolean.TRUE);
-    return connection.admin().runCommand(command, BsonDocument.class);
+    return connection.database("admin").runCommand(command, BsonDocument.class);
   }
 
   private StoreException failure(BsonDocument error, String target) {

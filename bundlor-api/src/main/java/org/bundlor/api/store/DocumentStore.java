@@ -48,7 +48,8 @@ public interface DocumentStore extends AutoCloseable {
 
   /**
    * Applies writes one after the other until one is refused, and applies none after that one. A
-   * batch of ordinary size takes one round trip. It may write one document several times.
+   * batch of ordinary size takes one round trip, unless the store is {@link Topology#SHARDED}. It
+   * may write one document several times.
    *
    * @param deadline milliseconds since 1970 on the back end's clock. A batch that reaches the back
    *     end later is refused from its first write on. This fences a member that lost its lease.
@@ -58,7 +59,8 @@ public interface DocumentStore extends AutoCloseable {
 
   /**
    * Applies each write that is not refused, in any order. They name different documents. The state
-   * that made a write be refused is as durable as a write.
+   * that made a write be refused is as durable as a write. If it throws, any of them may have been
+   * applied, or may still be.
    *
    * @param deadline as in {@link #writeInOrder}
    * @return the positions of those that were refused
@@ -82,11 +84,26 @@ public interface DocumentStore extends AutoCloseable {
   /** Whether other processes can use the store while this one has it open. */
   boolean isShared();
 
+  /** Tells what {@link #writeInOrder} costs beside {@link #writeEach}. */
+  default Topology topology() {
+    return Topology.SINGLE;
+  }
+
   /** Where the store is, for messages. It holds no password. */
   String location();
 
   @Override
   void close();
+
+  /** How the documents are spread over servers. */
+  enum Topology {
+    /** One copy. Order is free. */
+    SINGLE,
+    /** Several copies. Ordered writes share a round trip, but are replicated one by one. */
+    REPLICATED,
+    /** Each server has a part. Every ordered write takes a round trip of its own. */
+    SHARDED
+  }
 
   /**
    * Some documents.

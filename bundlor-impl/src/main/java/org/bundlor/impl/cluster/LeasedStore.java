@@ -78,6 +78,11 @@ public record LeasedStore(DocumentStore store, Lease lease) implements DocumentS
   }
 
   @Override
+  public Topology topology() {
+    return store.topology();
+  }
+
+  @Override
   public String location() {
     return store.location();
   }

@@ -1,6 +1,13 @@
 package org.bundlor.impl.commit;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.Set;
+import org.bundlor.api.store.DocumentStore;
+import org.bundlor.api.store.Table;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -16,22 +23,38 @@ import org.bundlor.impl.cache.DocumentCache;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The writes of several commits, in order, for one round trip. Each is checked against, and guarded
- * by, the document as the writes before it will have left it.
+ * The writes of several commits for one round trip. Each change is checked against the document as
+ * the changes before it will have left it.
+ *
+ * <p>An ordered batch holds all that is left of each commit. An unordered one holds a commit's
+ * point only once its early changes are stored, and has one write for each document.
  */
 final class Batch {
-  /** A write, and the copy that the cache gets once it is applied. */
-  record Step(Commit commit, @Nullable DocumentChange change, Write write, Copy after) {}
+  /**
+   * One commit's part in one write.
+   *
+   * @param position which of the commit's early changes it is; their number for the commit point
+   * @param after the copy that the cache gets once it is applied
+   */
+  record Step(
+      Commit commit, int position, @Nullable DocumentChange change, Write write, Copy after) {
+    boolean isCommitPoint() {
+      return position == commit.early.size();
+    }
+  }
 
   private final Writer writer;
   private final Branches branches;
+  private final boolean ordered;
   private final DocumentCache documents;
   private final Map<String, Copy> copies = new HashMap<>();
   private final List<Step> steps = new ArrayList<>();
+  private final Map<String, JointWrite> joint = new LinkedHashMap<>();
 
-  Batch(Writer writer, Branches branches) {
+  Batch(Writer writer, Branches branches, boolean ordered) {
     this.writer = writer;
     this.branches = branches;
+    this.ordered = ordered;
     documents = writer.reader().documents();
   }
 
@@ -40,7 +63,8 @@ final class Batch {
     List<String> ids = new ArrayList<>();
     for (Commit commit : commits) {
       ids.add(Ids.of(commit.rootPath));
-      for (DocumentChange change : commit.early.subList(commit.written, commit.early.size())) {
+      for (int i = commit.nextUnwritten(0); i < commit.early.size(); i = commit.nextUnwritten(i + 1)) {
+        DocumentChange change = commit.early.get(i);
         // A new node most likely has no document. If it has, the insert says so.
         if (commit.refusals > 0
             || change.existence() != DocumentChange.Existence.ADDED
@@ -53,7 +77,7 @@ final class Batch {
   }
 
   /**
-   * Adds what is left of a commit, or nothing if it throws.
+   * Adds what can be written of a commit, or nothing if it throws.
    *
    * @throws Conflict if it has lost against another commit
    * @throws Limits.Refusal if a document would be too large
@@ -61,12 +85,23 @@ final class Batch {
   void add(Commit commit) {
     Conflicts conflicts = new Conflicts(writer, branches, commit);
     List<Step> own = new ArrayList<>();
-    for (DocumentChange change : commit.early.subList(commit.written, commit.early.size())) {
+    for (int i = commit.nextUnwritten(0); i < commit.early.size(); i = commit.nextUnwritten(i + 1)) {
+      DocumentChange change = commit.early.get(i);
       Copy copy = copyOf(change.id());
       Write write = guarded(commit, change, copy, conflicts);
       commit.tie(write);
-      own.add(step(commit, change, write, copy));
+      own.add(step(commit, i, change, write, copy));
     }
+    // Even if it has to wait, a commit point that is bound to fail should do so before any write.
+    Step point = commitPoint(commit, conflicts);
+    if (ordered || own.isEmpty()) {
+      own.add(point);
+    }
+    conflicts.stopRivals();
+    own.forEach(this::append);
+  }
+
+  private Step commitPoint(Commit commit, Conflicts conflicts) {
     Copy root = copyOf(Ids.of(commit.rootPath));
     Document rootDocument = root.document();
     if (rootDocument == null) {
@@ -76,31 +111,86 @@ final class Batch {
     Write point =
         change == null ? Write.update(root.id()) : guarded(commit, change, root, conflicts);
     commit.seal(point, rootDocument);
-    own.add(step(commit, change, point, root));
-    conflicts.stopRivals();
-    own.forEach(step -> copies.put(step.after().id(), step.after()));
-    steps.addAll(own);
+    return step(commit, commit.early.size(), change, point, root);
+  }
+
+  private void append(Step step) {
+    String id = step.write().id();
+    Copy after = step.after();
+    if (!ordered) {
+      joint.merge(
+          id,
+          new JointWrite(copyOf(id), step.write(), after),
+          (earlier, later) -> earlier.with(later.write()));
+      after = Objects.requireNonNull(joint.get(id)).after();
+    }
+    copies.put(id, after);
+    steps.add(step);
   }
 
   List<Step> steps() {
     return steps;
   }
 
-  /** Brings the cache up to date with the first {@code count} steps. */
-  void cache(int count) {
+  /**
+   * Writes the batch, brings the cache up to date, and returns the steps that were applied.
+   *
+   * @throws org.bundlor.api.store.StoreException if it is not known which those are
+   */
+  List<Step> send() {
+    List<Step> applied = ordered ? sendInOrder() : sendEach();
+    list(applied);
+    return applied;
+  }
+
+  private List<Step> sendInOrder() {
+    List<Write> writes = steps.stream().map(Step::write).toList();
+    int count = writer.store().writeInOrder(Table.NODES, writes, DocumentStore.NO_DEADLINE);
     steps.subList(0, count).forEach(step -> documents.put(step.after()));
-    list(count);
+    if (count < steps.size()) {
+      Commit stopped = steps.get(count).commit();
+      stopped.refusals++;
+      // One stale copy makes others likely, and each would cost a round trip of its own.
+      steps.subList(count, steps.size()).stream()
+          .filter(step -> step.commit() == stopped)
+          .forEach(step -> documents.invalidate(step.write().id()));
+    }
+    return steps.subList(0, count);
+  }
+
+  private List<Step> sendEach() {
+    List<Write> writes = joint.values().stream().map(JointWrite::write).toList();
+    BitSet refused = writer.store().writeEach(Table.NODES, writes, DocumentStore.NO_DEADLINE);
+    Set<String> stale = refused.stream().mapToObj(i -> writes.get(i).id()).collect(toSet());
+    joint.forEach(
+        (id, write) -> {
+          if (stale.contains(id)) {
+            documents.invalidate(id);
+          } else {
+            documents.put(write.after());
+          }
+        });
+    steps.stream()
+        .filter(step -> stale.contains(step.write().id()))
+        .map(Step::commit)
+        .distinct()
+        .forEach(commit -> commit.refusals++);
+    return steps.stream().filter(step -> !stale.contains(step.write().id())).toList();
+  }
+
+  boolean holdsCommitPointOf(Commit commit) {
+    return steps.stream().anyMatch(step -> step.commit() == commit && step.isCommitPoint());
   }
 
   /** Forgets all that the steps touch, when it is not known which were applied. */
   void uncache() {
     steps.forEach(step -> documents.invalidate(step.write().id()));
-    list(steps.size());
+    list(steps);
   }
 
-  private void list(int count) {
+  private void list(List<Step> stored) {
     Map<String, List<String>> added = new HashMap<>();
-    for (Step step : steps.subList(0, count)) {
+    for (Step step : stored) {
       DocumentChange change = step.change();
       if (change != null && change.existence() == DocumentChange.Existence.ADDED) {
         added
@@ -136,7 +226,7 @@ final class Batch {
     return write;
   }
 
-  private Step step(Commit commit, @Nullable DocumentChange change, Write write, Copy copy) {
+  private Step step(Commit commit, int position, @Nullable DocumentChange change, Write write, Copy copy) {
     new DeadEntries(writer, branches).removeWith(write, copy);
     write.max(Fields.MODIFIED, Fields.modifiedAt(commit.revision().timestamp()));
     Document before = copy.document();
@@ -144,7 +234,7 @@ final class Batch {
     if (change != null) {
       Limits.checkDocument(change, after);
     }
-    return new Step(commit, change, write, copy.changedTo(after));
+    return new Step(commit, position, change, write, copy.changedTo(after));
   }
 
   private static Conflict removed(String path) {

@@ -1,5 +1,6 @@
 package org.bundlor.impl.commit;
 
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import org.bundlor.format.Document;
@@ -27,8 +28,11 @@ abstract sealed class Commit permits TrunkCommit, BranchPiece, BranchMerge {
   /** The commit root's own change, which is written with the commit point. */
   final @Nullable DocumentChange rootChange;
 
-  /** How many of the early changes are stored. */
-  int written;
+  /** The positions of the early changes that are stored. */
+  final BitSet written = new BitSet();
+
+  /** Whether the commit point is stored. */
+  boolean reached;
 
   int refusals;
 
@@ -54,6 +58,11 @@ abstract sealed class Commit permits TrunkCommit, BranchPiece, BranchMerge {
 
   final Revision revision() {
     return Objects.requireNonNull(revision);
+  }
+
+  /** The position of the first early change from here on that is not stored, or their number. */
+  final int nextUnwritten(int from) {
+    return written.nextClearBit(from);
   }
 
   /** Ties an early change to this commit. */

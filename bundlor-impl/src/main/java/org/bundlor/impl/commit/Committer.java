@@ -12,12 +12,16 @@ import org.bundlor.format.Write;
 import org.bundlor.impl.cache.DocumentCache;
 
 /**
- * Writes a group of commits as one ordered batch, under the write lock.
+ * Writes a group of commits, under the write lock, in as few batches as the store allows.
  *
- * <p>A refused guard stops the batch: the commits before it are done, and the rest is planned again
- * from fresh copies. So only the first open commit can be partly stored, commits finish in the
- * order of their revisions, and when {@link #run} returns each is either complete or gone without a
- * trace. If that cannot be achieved the member gives up its lease, and recovery decides.
+ * <p>Where order is cheap, one ordered batch holds them all, and a refused guard stops it.
+ * Elsewhere a batch is unordered: one stores the early changes, the next the commit points, and a
+ * refused guard holds up only the commits that write that document. Either way the rest is planned
+ * again from fresh copies.
+ *
+ * <p>Commits become visible in the order of their revisions, and when {@link #run} returns each is
+ * either complete or gone without a trace. If that cannot be achieved the member gives up its
+ * lease, and recovery decides.
  */
 final class Committer {
   /** Each refusal means that somebody else made progress on the same document. */
@@ -45,11 +49,13 @@ final class Committer {
       return;
     }
     try {
+      boolean ordered = goesInOrder(group);
       while (!open.isEmpty()) {
-        Batch batch = plan(open);
+        Batch batch = plan(open, ordered);
         if (!open.isEmpty()) {
-          send(batch, open);
+          send(batch, open, ordered);
         }
+        completeReached(group);
       }
     } catch (RuntimeException | Error e) {
       writer.lease().lose("it could not settle a commit (" + e.getMessage() + ")", e);
@@ -65,9 +71,31 @@ final class Committer {
     splitter.splitUrgent();
   }
 
+  /** On a replica set, order is given up only where that costs no second round trip. */
+  private boolean goesInOrder(List<Commit> group) {
+    return switch (writer.store().topology()) {
+      case SINGLE -> true;
+      case REPLICATED ->
+          group.size() == 1 || group.stream().anyMatch(commit -> !commit.early.isEmpty());
+      case SHARDED -> false;
+    };
+  }
+
+  /** The head must not pass a commit that is still open: its changes would count as committed. */
+  private static void completeReached(List<Commit> group) {
+    for (Commit commit : group) {
+      if (!commit.isDone()) {
+        if (!commit.reached) {
+          return;
+        }
+        commit.succeed(commit.complete());
+      }
+    }
+  }
+
   /** Plans the open commits, and fails those that cannot go on. */
-  private Batch plan(Deque<Commit> open) {
-    Batch batch = new Batch(writer, branches);
+  private Batch plan(Deque<Commit> open, boolean ordered) {
+    Batch batch = new Batch(writer, branches, ordered);
     try {
       batch.fetchFor(open);
     } catch (RuntimeException e) {
@@ -85,9 +113,9 @@ final class Committer {
       } catch (RuntimeException e) {
         commits.remove();
         abort(commit, e);
-        if (commit.written > 0) {
+        if (!commit.written.isEmpty()) {
           // The rollback has outdated the copies.
-          return plan(open);
+          return plan(open, ordered);
         }
       }
     }
@@ -99,51 +127,45 @@ final class Committer {
     commit.fail(cause);
   }
 
-  private void send(Batch batch, Deque<Commit> open) {
-    List<Batch.Step> steps = batch.steps();
-    List<Write> writes = steps.stream().map(Batch.Step::write).toList();
-    int applied;
+  private void send(Batch batch, Deque<Commit> open, boolean ordered) {
+    List<Batch.Step> applied;
     try {
-      applied = writer.store().writeInOrder(Table.NODES, writes, DocumentStore.NO_DEADLINE);
+      applied = batch.send();
     } catch (StoreException e) {
-      settle(batch, open, e);
+      settle(batch, open, ordered, e);
       return;
     }
-    batch.cache(applied);
-    for (Batch.Step step : steps.subList(0, applied)) {
-      Commit commit = step.commit();
+    for (Batch.Step step : applied) {
       splitter.consider(step);
-      if (commit.written++ == commit.early.size()) {
-        open.remove().succeed(commit.complete());
+      if (step.isCommitPoint()) {
+        step.commit().reached = true;
+      } else {
+        step.commit().written.set(step.position());
       }
     }
-    if (applied < steps.size()) {
-      Commit stopped = steps.get(applied).commit();
-      stopped.refusals++;
-      // One stale copy makes others likely, and each would cost a round trip of its own.
-      DocumentCache documents = writer.reader().documents();
-      steps.subList(applied, steps.size()).stream()
-          .filter(step -> step.commit() == stopped)
-          .forEach(step -> documents.invalidate(step.write().id()));
-    }
+    open.removeIf(commit -> commit.reached);
   }
 
   /** Finds out how far a batch without an answer got, and keeps it from getting further. */
-  private void settle(Batch batch, Deque<Commit> open, StoreException cause) {
+  private void settle(Batch batch, Deque<Commit> open, boolean ordered, StoreException cause) {
     batch.uncache();
-    while (!open.isEmpty() && rollback.decide(open.element())) {
-      // A read beside the batch may have cached a document from before its write.
-      batch.uncache();
+    while (!open.isEmpty()) {
       Commit commit = open.remove();
-      commit.succeed(commit.complete());
-    }
-    if (!open.isEmpty()) {
-      Commit stopped = open.remove();
-      rollback.undoAndFence(stopped, batch.steps());
-      stopped.fail(
+      commit.reached = batch.holdsCommitPointOf(commit) && rollback.decide(commit);
+      if (commit.reached) {
+        // A read beside the batch may have cached a document from before its write.
+        batch.uncache();
+        continue;
+      }
+      rollback.undoAndFence(commit, batch.steps());
+      commit.fail(
           writer.store().isShared()
               ? new Conflict("The commit did not reach the store: " + cause.getMessage(), null)
               : cause);
+      if (ordered) {
+        // The batch cannot have got past this commit, so the later ones simply start again.
+        return;
+      }
     }
   }
 }

@@ -33,7 +33,7 @@ final class Rollback {
 
   /**
    * Decides a commit whose batch got no answer, and tells whether it went through. If not, it never
-   * will, and the batch cannot get past it.
+   * will, and an ordered batch cannot get past it.
    */
   boolean decide(Commit commit) {
     Optional<Boolean> reached = Optional.empty();
@@ -64,8 +64,8 @@ final class Rollback {
 
   /** Takes out the changes that are known to be stored. */
   void undoWritten(Commit commit) {
-    if (commit.written > 0) {
-      List<Write> undo = undoing(commit, commit.early.subList(0, commit.written));
+    if (!commit.written.isEmpty()) {
+      List<Write> undo = undoing(commit, commit.written.stream().mapToObj(commit.early::get).toList());
       undo.add(
           Write.update(Ids.of(commit.rootPath))
               .unsetEntry(Fields.COLLISIONS, commit.revision().toString()));

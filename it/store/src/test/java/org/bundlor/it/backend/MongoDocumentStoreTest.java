@@ -60,12 +60,12 @@ class MongoDocumentStoreTest extends DocumentStoreContract {
   }
 
   @Test
-  void manyRefusalsTakeFewRoundTrips() {
+  void manyRefusalsTakeOneRoundTrip() {
     List<Write> inserts = many(500, i -> Write.insert("d" + i));
     inOrder(inserts.subList(0, 400));
 
     assertThat(proxy.record(() -> store.writeEach(NODES, inserts, DocumentStore.NO_DEADLINE)))
-        .hasSize(3);
+        .hasSize(1);
     assertThat(scan()).hasSize(500);
   }
 
