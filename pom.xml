@@ -34,6 +34,7 @@
     <module>sling-repository</module>
     <module>sling-search</module>
     <module>launcher</module>
+    <module>indexing-spark</module>
     <module>it</module>
     <module>benchmarks</module>
   </modules>

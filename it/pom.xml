@@ -22,6 +22,8 @@
     <module>export</module>
     <module>reindex</module>
     <module>launcher</module>
+    <module>spark-home</module>
+    <module>spark</module>
   </modules>
 
   <properties>

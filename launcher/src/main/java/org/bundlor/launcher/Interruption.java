@@ -12,7 +12,7 @@ import org.bundlor.api.BundlorException;
  * only if it does not, because that closes any file channel that the thread is using, and the
  * embedded store could then release nothing.
  */
-final class Interruption implements AutoCloseable {
+public final class Interruption implements AutoCloseable {
   private static final int SECONDS_BEFORE_INTERRUPT = 10;
   private static final int SECONDS_BEFORE_EXIT = 60;
 
@@ -21,7 +21,7 @@ final class Interruption implements AutoCloseable {
 
   private Interruption() {}
 
-  static Interruption ofThisThread() {
+  public static Interruption ofThisThread() {
     var interruption = new Interruption();
     Thread command = Thread.currentThread();
     Runtime.getRuntime().addShutdownHook(new Thread(() -> interruption.stop(command), "shutdown"));

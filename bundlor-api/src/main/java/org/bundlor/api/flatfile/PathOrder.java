@@ -2,6 +2,7 @@ package org.bundlor.api.flatfile;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
@@ -13,7 +14,9 @@ import java.util.TreeSet;
  * The order of a flat file. Paths are compared name by name, so a node is followed by its subtree.
  * Among siblings the preferred names come first; otherwise {@link String#compareTo} decides.
  */
-public final class PathOrder implements Comparator<String> {
+public final class PathOrder implements Comparator<String>, Serializable {
+  private static final long serialVersionUID = 1;
+
   private final SortedSet<String> preferredNames;
   private final byte[][] preferred;
 

@@ -59,10 +59,10 @@ final class ExportJob {
     List<Partition> plan = plan(increment);
     DiskGuard disk =
         DiskGuard.of(work.path(), plan.stream().mapToLong(Partition::estimatedBytes).sum());
-    statistics.endPhase("plan");
+    statistics.phases.endPhase("plan");
 
     runPartitions(plan, basis, disk);
-    statistics.endPhase("partitions");
+    statistics.phases.endPhase("partitions");
 
     List<Run> main = runs(plan, Section.MAIN, increment);
     List<Run> side = runs(plan, Section.SIDE, increment);
@@ -71,11 +71,11 @@ final class ExportJob {
     Manifest manifest =
         new Manifest(
             contents, merge(main, Section.MAIN, contents), merge(side, Section.SIDE, contents));
-    statistics.endPhase("merge");
+    statistics.phases.endPhase("merge");
 
     checkpoint.verify();
     Publisher.publish(manifest, work.path(), request.directory());
-    statistics.endPhase("publish");
+    statistics.phases.endPhase("publish");
     return manifest;
   }
 

@@ -1,5 +1,7 @@
 package org.bundlor.pipeline.export;
 
+import static org.bundlor.pipeline.export.PhaseTimes.seconds;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -11,7 +13,6 @@ import org.bundlor.pipeline.flatfile.Publisher;
 
 /** What one run of a job did and where its time went. Any thread may add to the counters. */
 final class Statistics {
-
   final LongAdder partitions = new LongAdder();
   final LongAdder resumedPartitions = new LongAdder();
   final LongAdder runs = new LongAdder();
@@ -24,20 +25,10 @@ final class Statistics {
   final LongAdder lookupNanos = new LongAdder();
   final LongAdder sortNanos = new LongAdder();
 
-  private final long start = System.nanoTime();
-  private final Map<String, Object> phases = Json.object();
-  private long phaseStart = start;
-
-  /** Gives a name to the time since the last call. Only the job's own thread calls it. */
-  void endPhase(String name) {
-    long now = System.nanoTime();
-    phases.put(name, seconds(now - phaseStart));
-    phaseStart = now;
-  }
+  final PhaseTimes phases = new PhaseTimes();
 
   /** The export is complete by now, so a failure here is only worth a note. */
   void write(Path directory, Manifest manifest, ExportSettings settings, Progress progress) {
-    phases.put("total", seconds(System.nanoTime() - start));
     long transformNanos = workerNanos.sum() - waitNanos.sum() - lookupNanos.sum() - sortNanos.sum();
     Map<String, Object> workers =
         Json.object(
@@ -58,7 +49,7 @@ final class Statistics {
             "resumedPartitions", resumedPartitions.sum(),
             "runs", runs.sum(),
             "threads", settings.threads(),
-            "seconds", phases,
+            "seconds", phases.toJson(),
             "workerSeconds", workers);
     try {
       Json.write(directory.resolve(Publisher.SUMMARY_FILE), summary);
@@ -66,9 +57,5 @@ final class Statistics {
       progress.note(
           "The export is complete, but " + Publisher.SUMMARY_FILE + " is not: " + e.getMessage());
     }
-  }
-
-  private static double seconds(long nanos) {
-    return Math.round(nanos / 1e6) / 1e3;
   }
 }
