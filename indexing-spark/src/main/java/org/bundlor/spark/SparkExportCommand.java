@@ -13,6 +13,7 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.serializer.KryoSerializer;
 import org.bundlor.api.BundlorException;
 import org.bundlor.api.export.ExportRequest;
+import org.bundlor.api.mongo.MongoUri;
 import org.bundlor.api.store.DocumentStore;
 import org.bundlor.impl.BundlorNodeStore;
 import org.bundlor.impl.StoreSettings;
@@ -95,6 +96,14 @@ public final class SparkExportCommand implements Callable<Integer> {
     }
     if (partitionMiB < 1) {
       return wrongCall("--partition-size must be at least 1.");
+    }
+    if (store != null) {
+      try {
+        MongoUri unused = MongoUri.parse(store);
+      } catch (BundlorException malformed) {
+        // It may hold a password all the same, so Spark must not start.
+        return wrongCall(Failures.describe(malformed));
+      }
     }
     SparkConf settings =
         new SparkConf()
