@@ -13,19 +13,19 @@ import org.jspecify.annotations.Nullable;
  * Every step checks its bounds, so bad bytes end in a {@link FormatException}.
  */
 final class Bson {
-  static final byte DOUBLE = 0x01;
+  private static final byte DOUBLE = 0x01;
   static final byte STRING = 0x02;
   static final byte MAP = 0x03;
-  static final byte ARRAY = 0x04;
-  static final byte BINARY = 0x05;
-  static final byte OBJECT_ID = 0x07;
+  private static final byte ARRAY = 0x04;
+  private static final byte BINARY = 0x05;
+  private static final byte OBJECT_ID = 0x07;
   static final byte BOOLEAN = 0x08;
-  static final byte DATE = 0x09;
+  private static final byte DATE = 0x09;
   static final byte NULL = 0x0A;
-  static final byte INT32 = 0x10;
-  static final byte TIMESTAMP = 0x11;
+  private static final byte INT32 = 0x10;
+  private static final byte TIMESTAMP = 0x11;
   static final byte INT64 = 0x12;
-  static final byte DECIMAL = 0x13;
+  private static final byte DECIMAL = 0x13;
 
   static final VarHandle INT =
       MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
@@ -74,7 +74,11 @@ final class Bson {
     if (size > limit - value) {
       throw malformed();
     }
-    return value + (int) size;
+    int end = value + (int) size;
+    if ((type == MAP || type == STRING) && bytes[end - 1] != 0) {
+      throw malformed();
+    }
+    return end;
   }
 
   /** Decodes a value whose bounds are checked. Every number becomes a {@code Long}. */
@@ -100,8 +104,8 @@ final class Bson {
         && Arrays.equals(bytes, start, end, expected, 0, expected.length);
   }
 
-  static FormatException malformed() {
-    return new FormatException("A document is not well-formed BSON");
+  private static FormatException malformed() {
+    return new FormatException("A document's BSON is cut short, or has a wrong length in it");
   }
 
   private static long length(byte[] bytes, int value, int limit, int least) {

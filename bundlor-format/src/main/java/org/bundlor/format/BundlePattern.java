@@ -1,5 +1,7 @@
 package org.bundlor.format;
 
+import static org.bundlor.format.FormatException.excerpt;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -27,6 +29,9 @@ public final class BundlePattern {
   private static final String ANY = "*";
   private static final String EVERYTHING = "**";
 
+  /** Deeper than any bundle, and shallow enough for the stack. */
+  private static final int MAX_DEPTH = 1000;
+
   /** A list must not be empty, so one that bundles nothing names a child that nobody has. */
   private static final String NO_CHILD = ":none";
 
@@ -48,8 +53,8 @@ public final class BundlePattern {
   }
 
   /**
-   * The pattern of a rule, as a person typed it: spaces around elements and a trailing slash are
-   * dropped.
+   * The pattern of a rule, as a person typed it: spaces around names and directives, and a trailing
+   * slash, are dropped.
    *
    * @throws IllegalArgumentException with the reason and the remedy, if it cannot be what was meant
    */
@@ -172,6 +177,9 @@ public final class BundlePattern {
 
   private void add(String path) {
     List<String> elements = Arrays.stream(path.split("/")).filter(e -> !e.isEmpty()).toList();
+    if (elements.size() > MAX_DEPTH) {
+      throw bad(path, "has more than " + MAX_DEPTH + " elements; end it in ** instead");
+    }
     Step step = root;
     for (int i = 0; i < elements.size(); i++) {
       String element = elements.get(i).equals(EVERYTHING) ? "*;all" : elements.get(i);
@@ -181,10 +189,11 @@ public final class BundlePattern {
       if (semicolon > 0) {
         String directive = element.substring(semicolon + 1).toLowerCase(Locale.ROOT);
         if (!directive.equals("all") && !directive.equals("none")) {
-          throw bad(path, "has the unknown directive ';" + directive + "'; use ;all or ;none");
+          throw bad(
+              path, "has the unknown directive ';" + excerpt(directive) + "'; use ;all or ;none");
         }
         if (i < elements.size() - 1) {
-          throw bad(path, "goes on after '" + elements.get(i) + "', which must come last");
+          throw bad(path, "goes on after '" + excerpt(elements.get(i)) + "', which must come last");
         }
         step.takesAllBelow |= directive.equals("all");
       }
@@ -199,24 +208,30 @@ public final class BundlePattern {
     if (path.startsWith("/")) {
       throw bad(typed, "is absolute; write it relative to the node, without the first slash");
     }
-    List<String> elements = Arrays.stream(path.split("/")).map(String::strip).toList();
+    List<String> elements = Arrays.stream(path.split("/")).map(BundlePattern::stripped).toList();
     for (String element : elements) {
       String name = element.replaceFirst("(?s);.*", "");
       if (name.isEmpty() || name.equals(".") || name.equals("..")) {
-        throw bad(typed, "has the element '" + element + "', which names no child; remove it");
+        throw bad(
+            typed, "has the element '" + excerpt(element) + "', which names no child; remove it");
       }
       if (name.contains(ANY) && !name.equals(ANY) && !element.equals(EVERYTHING)) {
-        throw bad(typed, "has '" + element + "', but * and ** must each stand alone for a name");
+        throw bad(
+            typed, "has '" + excerpt(element) + "', but * and ** must each stand alone for a name");
       }
     }
     return String.join("/", elements);
   }
 
+  private static String stripped(String element) {
+    return Arrays.stream(element.split(";", 2)).map(String::strip).collect(Collectors.joining(";"));
+  }
+
   private static IllegalArgumentException bad(String path, String reason) {
-    return new IllegalArgumentException("The pattern '" + path + "' " + reason);
+    return new IllegalArgumentException("The pattern '" + excerpt(path) + "' " + reason);
   }
 
   private static Blob noBinary(String id) {
-    throw new IllegalArgumentException("It holds the binary " + id);
+    throw new IllegalArgumentException("It holds a binary");
   }
 }

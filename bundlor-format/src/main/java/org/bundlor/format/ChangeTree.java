@@ -1,8 +1,12 @@
 package org.bundlor.format;
 
+import java.util.ArrayDeque;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.jackrabbit.oak.commons.json.JsopBuilder;
 import org.apache.jackrabbit.oak.commons.json.JsopReader;
@@ -14,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * in the tree has not changed; one that is may have. Not safe to change while others read it.
  */
 public final class ChangeTree {
-  /** Deeper than any path, and shallow enough for the stack. */
+  /** Deeper than any path, and shallow enough for the methods that recurse. */
   private static final int MAX_DEPTH = 2000;
 
   private @Nullable Map<String, ChangeTree> children;
@@ -52,7 +56,9 @@ public final class ChangeTree {
 
   /** Adds all paths of another tree, which nobody changes afterwards. */
   public void addAll(ChangeTree other) {
-    other.children().forEach(this::addSubtree);
+    for (Map.Entry<String, ChangeTree> child : other.entries()) {
+      addSubtree(child.getKey(), child.getValue());
+    }
   }
 
   private void addSubtree(String name, ChangeTree subtree) {
@@ -70,10 +76,11 @@ public final class ChangeTree {
   public void addJson(String json) {
     try {
       JsopReader reader = new JsopTokenizer(json);
-      read(reader, 0);
+      read(reader);
       reader.read(JsopReader.END);
     } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
-      throw new FormatException("A journal entry's list of changes is malformed", e);
+      // The cause quotes the whole text.
+      throw new FormatException("The journal's changes are not a tree of names in JSON");
     }
   }
 
@@ -107,39 +114,58 @@ public final class ChangeTree {
 
   /** Visits every absolute path of a whole tree, the root included, parents first. */
   public void forEachPath(Consumer<String> visitor) {
-    visit("/", visitor);
+    Deque<Map.Entry<String, ChangeTree>> open = new ArrayDeque<>();
+    open.push(Map.entry("/", this));
+    while (!open.isEmpty()) {
+      Map.Entry<String, ChangeTree> next = open.pop();
+      visitor.accept(next.getKey());
+      for (Map.Entry<String, ChangeTree> child : next.getValue().entries()) {
+        open.push(Map.entry(Ids.childPath(next.getKey(), child.getKey()), child.getValue()));
+      }
+    }
   }
 
   public String toJson() {
-    JsopBuilder json = new JsopBuilder();
-    write(json);
+    JsopBuilder json = new JsopBuilder().object();
+    Deque<Iterator<Map.Entry<String, ChangeTree>>> open = new ArrayDeque<>();
+    open.push(entries().iterator());
+    while (!open.isEmpty()) {
+      if (open.element().hasNext()) {
+        Map.Entry<String, ChangeTree> child = open.element().next();
+        json.key(Keys.escape(child.getKey())).object();
+        open.push(child.getValue().entries().iterator());
+      } else {
+        json.endObject();
+        open.pop();
+      }
+    }
     return json.toString();
   }
 
-  private void visit(String path, Consumer<String> visitor) {
-    visitor.accept(path);
-    children().forEach((name, child) -> child.visit(Ids.childPath(path, name), visitor));
+  private Set<Map.Entry<String, ChangeTree>> entries() {
+    return children == null ? Set.of() : children.entrySet();
   }
 
-  private void write(JsopBuilder json) {
-    json.object();
-    children().forEach((name, child) -> child.write(json.key(Keys.escape(name))));
-    json.endObject();
-  }
-
-  private void read(JsopReader reader, int depth) {
-    if (depth > MAX_DEPTH) {
-      throw new IllegalArgumentException("It is nested more than " + MAX_DEPTH + " deep");
-    }
+  private void read(JsopReader reader) {
+    Deque<ChangeTree> open = new ArrayDeque<>();
     reader.read('{');
-    if (reader.matches('}')) {
-      return;
+    open.push(this);
+    for (boolean first = true; !open.isEmpty(); ) {
+      if (reader.matches('}')) {
+        open.pop();
+        first = false;
+      } else if (open.size() > MAX_DEPTH) {
+        throw new FormatException(
+            "The journal's changes are more than " + MAX_DEPTH + " levels deep");
+      } else {
+        if (!first) {
+          reader.read(',');
+        }
+        open.push(open.element().add(Keys.unescape(reader.read(JsopReader.STRING))));
+        reader.read(':');
+        reader.read('{');
+        first = true;
+      }
     }
-    do {
-      String name = Keys.unescape(reader.read(JsopReader.STRING));
-      reader.read(':');
-      add(name).read(reader, depth + 1);
-    } while (reader.matches(','));
-    reader.read('}');
   }
 }

@@ -1,5 +1,7 @@
 package org.bundlor.format;
 
+import static org.bundlor.format.FormatException.excerpt;
+
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -93,10 +95,14 @@ public final class Commits {
 
   static int count(String decimal) {
     try {
-      return Integer.parseInt(decimal);
-    } catch (NumberFormatException e) {
-      throw new FormatException("Not a depth or height: " + decimal, e);
+      int count = Integer.parseInt(decimal);
+      if (count >= 0) {
+        return count;
+      }
+    } catch (NumberFormatException quotesTheWholeText) {
+      // Refused below.
     }
+    throw new FormatException("Not a depth or height: " + excerpt(decimal));
   }
 
   private static boolean holds(Document document, String key) {

@@ -1,6 +1,7 @@
 package org.bundlor.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.bundlor.format.FormatException.excerpt;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -84,10 +85,11 @@ public final class Document {
   }
 
   public String id() {
-    if (get(Fields.ID) instanceof String id) {
-      return id;
+    int index = indexOf(Fields.ID);
+    if (index < 0 || typeOf(index) != Bson.STRING) {
+      throw new FormatException("A document has no string as its _id");
     }
-    throw new FormatException("A document has no string as its _id");
+    return Bson.string(buffer, keyEnd(index) + 1);
   }
 
   /** The node's path, also behind a hashed id. */
@@ -95,7 +97,10 @@ public final class Document {
     String id = id();
     String path = Ids.isHashed(id) ? string(Fields.PATH) : id.substring(id.indexOf(':') + 1);
     if (path == null) {
-      throw new FormatException("Document " + id + " has a hashed id but no _path");
+      throw malformed("It has a hashed id but no _path");
+    }
+    if (!path.startsWith("/") && !path.startsWith("p/")) {
+      throw malformed("Its path is not absolute");
     }
     return path;
   }
@@ -112,7 +117,11 @@ public final class Document {
   /** A plain field as {@code String}, {@code Long}, {@code Boolean} or {@code byte[]}. */
   public @Nullable Object get(String field) {
     int index = indexOf(field);
-    return index < 0 ? null : Bson.scalar(buffer, typeOf(index), keyEnd(index) + 1);
+    try {
+      return index < 0 ? null : Bson.scalar(buffer, typeOf(index), keyEnd(index) + 1);
+    } catch (FormatException e) {
+      throw malformed("Its field " + field + " is no plain value");
+    }
   }
 
   public @Nullable String string(String field) {
@@ -194,14 +203,14 @@ public final class Document {
 
   /** The values of {@code _lastRev} or {@code _sweepRev}. */
   public RevisionVector vector(String field) {
-    RevisionVector vector = RevisionVector.EMPTY;
+    List<Revision> values = new ArrayList<>();
     for (MapCursor cursor = cursor(field); cursor.next(); ) {
       String text = cursor.text();
       if (text != null) {
-        vector = vector.advance(Revision.parse(text));
+        values.add(Revision.parse(text));
       }
     }
-    return vector;
+    return RevisionVector.covering(values);
   }
 
   /** The paths of the nodes that are, or once were, bundled into this document. */
@@ -227,6 +236,11 @@ public final class Document {
   @Override
   public String toString() {
     return "Document " + id();
+  }
+
+  /** The error that names this document, followed by a sentence on what is wrong with it. */
+  FormatException malformed(@Nullable String problem) {
+    return new FormatException("The document " + excerpt(id()) + " is malformed. " + problem);
   }
 
   byte[] buffer() {

@@ -67,20 +67,32 @@ public record JournalEntry(Document document) {
 
   /** The revision that the id stands for. */
   public Revision revision() {
-    String[] parts = document.id().substring(isOnBranch() ? 1 : 0).split("-", -1);
+    String id = document.id().substring(isOnBranch() ? 1 : 0);
+    String[] parts = id.split("-", 3);
     try {
-      return new Revision(
-          Long.parseLong(parts[1], 16), Integer.parseInt(parts[2], 16), Integer.parseInt(parts[0]));
-    } catch (NumberFormatException | IndexOutOfBoundsException e) {
-      throw new FormatException("Not the id of a journal entry: " + document.id(), e);
+      Revision revision =
+          new Revision(
+              Long.parseLong(parts[1], 16),
+              Integer.parseInt(parts[2], 16),
+              Integer.parseInt(parts[0]));
+      if (id(revision).equals(id)) {
+        return revision;
+      }
+    } catch (NumberFormatException | IndexOutOfBoundsException quotesTheWholeText) {
+      // Refused below.
     }
+    throw document.malformed("Its id is not that of a journal entry");
   }
 
   /** Adds this entry's own paths, but not those of the entries that it links to. */
   public void addChangesTo(ChangeTree tree) {
     String json = document.string(CHANGES);
-    if (json != null) {
-      tree.addJson(json);
+    try {
+      if (json != null) {
+        tree.addJson(json);
+      }
+    } catch (FormatException e) {
+      throw document.malformed(e.getMessage());
     }
   }
 

@@ -1,6 +1,7 @@
 package org.bundlor.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.bundlor.format.FormatException.excerpt;
 
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +24,7 @@ final class MapCursor {
       if (document.typeOf(field) != Bson.MAP) {
         throw new FormatException(
             "Field '%s' of document %s is not a map of revisions"
-                .formatted(document.key(field), document.id()));
+                .formatted(excerpt(document.key(field)), excerpt(document.id())));
       }
       end = document.keyEnd(field) + 5;
       limit = document.fieldStart(field + 1) - 1;
@@ -69,7 +70,8 @@ final class MapCursor {
   /** Where the string value starts, at its length, or -1 for null. */
   int value() {
     if (bytes[start] != Bson.STRING && bytes[start] != Bson.NULL) {
-      throw new FormatException("The entry " + key() + " of a revision map is not a string");
+      throw new FormatException(
+          "The entry " + excerpt(key()) + " of a revision map is not a string");
     }
     return bytes[start] == Bson.NULL ? -1 : keyEnd + 1;
   }

@@ -31,6 +31,8 @@ public final class Resolver {
   private static final byte[] PATTERN = Fields.PATTERN.getBytes(UTF_8);
   private static final byte[] SELF_PATH = Fields.SELF_PATH.getBytes(UTF_8);
   private static final byte[] HAS_CHILD_DOCUMENT = Fields.HAS_CHILD_DOCUMENT.getBytes(UTF_8);
+  private static final byte[] TRUE = "true".getBytes(UTF_8);
+  private static final byte[] FALSE = "false".getBytes(UTF_8);
   private static final int FEW_NODES = 16;
 
   private static final class Property {
@@ -65,18 +67,25 @@ public final class Resolver {
    * Reads a main document, and tells whether its node exists.
    *
    * @param swept the root's {@code _sweepRev}, read before the document was fetched
+   * @throws FormatException naming the document, if it or one that it refers to is malformed
    */
   public boolean resolve(
       Document document, Snapshot snapshot, RevisionVector swept, History history) {
-    Visibility visible = new Visibility(document, snapshot, swept, history);
+    try {
+      return read(document, new Visibility(document, snapshot, swept, history));
+    } catch (FormatException e) {
+      throw document.malformed(e.getMessage());
+    }
+  }
+
+  private boolean read(Document document, Visibility visible) {
     visibility = visible;
     keys = document.buffer();
     propertyCount = 0;
     nodeCount = 0;
     pattern = -1;
     strayKeys = false;
-    if (!visible.resolve(document.indexOf(Fields.DELETED))
-        || visible.valueBuffer[visible.value + 4] != 'f') {
+    if (!visible.resolve(document.indexOf(Fields.DELETED)) || isRemoval(visible)) {
       return false;
     }
     for (int field = 0; field < document.fieldCount(); field++) {
@@ -201,6 +210,18 @@ public final class Resolver {
     return Objects.requireNonNull(visibility).abandoned();
   }
 
+  private static boolean isRemoval(Visibility deleted) {
+    int start = deleted.value + 4;
+    int end = start + Bson.int32(deleted.valueBuffer, deleted.value) - 1;
+    if (Bson.equal(deleted.valueBuffer, start, end, FALSE)) {
+      return false;
+    }
+    if (Bson.equal(deleted.valueBuffer, start, end, TRUE)) {
+      return true;
+    }
+    throw new FormatException("An entry of _deleted is neither true nor false");
+  }
+
   private void addProperty(int keyStart, int keyEnd, Visibility visible) {
     if (propertyCount == properties.length) {
       properties = Arrays.copyOf(properties, 2 * propertyCount + 16);
@@ -245,6 +266,9 @@ public final class Resolver {
     for (int index = 0; index < nodeCount; index++) {
       Node node = nodes[index];
       if (node.exists) {
+        if (index > 0 && (keys[node.pathStart] == '/' || keys[node.pathEnd - 1] == '/')) {
+          throw new FormatException("A bundled node has an empty name");
+        }
         nodes[index] = nodes[kept];
         nodes[kept++] = node;
       }

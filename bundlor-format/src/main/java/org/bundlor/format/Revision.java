@@ -1,6 +1,7 @@
 package org.bundlor.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.bundlor.format.FormatException.excerpt;
 
 /**
  * The name of one commit: when, and by which cluster member. The natural order is the one that
@@ -8,7 +9,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
  */
 public record Revision(long timestamp, int counter, int clusterId) implements Comparable<Revision> {
 
-  /** Parses {@code r<timestamp>-<counter>-<cluster id>}, all three in hex. */
+  /** Parses {@code r<timestamp>-<counter>-<cluster id>}, all three in hex without padding. */
   public static Revision parse(String text) {
     byte[] bytes = text.getBytes(UTF_8);
     return parse(bytes, 0, bytes.length);
@@ -32,12 +33,15 @@ public record Revision(long timestamp, int counter, int clusterId) implements Co
         number = 0;
         digits = 0;
       } else {
-        valid = ((c >= '0' && c <= '9') || (c >= 'a' && c <= 'f')) && ++digits <= 15;
+        // Entries are found by their text, so a second spelling would be a revision without any.
+        boolean padded = digits == 1 && number == 0;
+        valid = ((c >= '0' && c <= '9') || (c >= 'a' && c <= 'f')) && !padded && ++digits <= 15;
         number = (number << 4) | (c <= '9' ? c - '0' : c - 'a' + 10);
       }
     }
     if (!valid || digits == 0 || counter < 0 || Math.max(counter, number) > Integer.MAX_VALUE) {
-      throw new FormatException("Not a revision: " + new String(bytes, start, end - start, UTF_8));
+      throw new FormatException(
+          "Not a revision: " + excerpt(new String(bytes, start, end - start, UTF_8)));
     }
     return new Revision(timestamp, (int) counter, (int) number);
   }

@@ -1,7 +1,11 @@
 package org.bundlor.format;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -18,13 +22,23 @@ public final class RevisionVector implements Iterable<Revision> {
 
   /** Parses revisions joined by commas. */
   public static RevisionVector parse(String text) {
-    RevisionVector vector = EMPTY;
-    if (!text.isEmpty()) {
-      for (String part : text.split(",", -1)) {
-        vector = vector.advance(Revision.parse(part));
-      }
+    List<Revision> revisions = new ArrayList<>();
+    for (String part : text.isEmpty() ? new String[0] : text.split(",", -1)) {
+      revisions.add(Revision.parse(part));
     }
-    return vector;
+    return covering(revisions);
+  }
+
+  /** The least vector that covers all of these. */
+  static RevisionVector covering(List<Revision> revisions) {
+    if (revisions.size() <= 1) {
+      return revisions.isEmpty() ? EMPTY : EMPTY.advance(revisions.get(0));
+    }
+    Map<Integer, Revision> newest = new TreeMap<>();
+    for (Revision revision : revisions) {
+      newest.merge(revision.clusterId(), revision, (a, b) -> a.isAfter(b) ? a : b);
+    }
+    return new RevisionVector(newest.values().toArray(new Revision[0]));
   }
 
   public @Nullable Revision get(int clusterId) {

@@ -1,5 +1,7 @@
 package org.bundlor.format;
 
+import static org.bundlor.format.FormatException.excerpt;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +15,7 @@ public record SplitName(String mainPath, Revision high, int height) {
     int last = path.lastIndexOf('/');
     int before = path.lastIndexOf('/', last - 1);
     if (!path.startsWith("p/") || before < 0) {
-      throw new FormatException("Not the id of a split document: " + split.id());
+      throw new FormatException("Not the id of a split document: " + excerpt(split.id()));
     }
     return new SplitName(
         before == 1 ? "/" : path.substring(1, before),

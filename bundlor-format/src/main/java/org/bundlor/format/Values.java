@@ -1,7 +1,11 @@
 package org.bundlor.format;
 
+import static org.bundlor.format.FormatException.excerpt;
+
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.function.Function;
 import javax.jcr.PropertyType;
 import org.apache.jackrabbit.oak.api.Blob;
@@ -10,8 +14,6 @@ import org.apache.jackrabbit.oak.api.Type;
 import org.apache.jackrabbit.oak.commons.json.JsopBuilder;
 import org.apache.jackrabbit.oak.commons.json.JsopReader;
 import org.apache.jackrabbit.oak.commons.json.JsopTokenizer;
-import org.apache.jackrabbit.oak.json.BlobSerializer;
-import org.apache.jackrabbit.oak.json.JsonSerializer;
 import org.apache.jackrabbit.oak.json.TypeCodes;
 import org.apache.jackrabbit.oak.plugins.memory.PropertyStates;
 import org.apache.jackrabbit.oak.plugins.memory.StringBasedBlob;
@@ -20,6 +22,13 @@ import org.apache.jackrabbit.oak.plugins.value.Conversions;
 
 /** A property's value as JSON text, the same in a document and in the flat file. */
 public final class Values {
+  /** What stands before a value in a JSON string, by the tag of its type. */
+  private static final String[] PREFIXES = new String[PropertyType.DECIMAL + 1];
+
+  static {
+    Arrays.setAll(PREFIXES, tag -> TypeCodes.encode(tag, ""));
+  }
+
   private Values() {}
 
   /**
@@ -28,16 +37,27 @@ public final class Values {
    * @param blobIds gives a binary's id in the blob store
    */
   public static String encode(PropertyState property, Function<Blob, String> blobIds) {
-    JsopBuilder json = new JsopBuilder();
-    BlobSerializer blobs =
-        new BlobSerializer() {
-          @Override
-          public String serialize(Blob blob) {
-            return blobIds.apply(blob);
-          }
-        };
-    new JsonSerializer(json, blobs).serialize(property);
-    return json.toString();
+    int tag = property.getType().tag();
+    String prefix = PREFIXES[tag];
+    return switch (tag) {
+      case PropertyType.STRING ->
+          spell(
+              property,
+              Type.STRING,
+              Type.STRINGS,
+              s -> quoted(TypeCodes.split(s) < 0 ? "" : prefix, s));
+      case PropertyType.LONG -> spell(property, Type.LONG, Type.LONGS, Object::toString);
+      case PropertyType.BOOLEAN -> spell(property, Type.BOOLEAN, Type.BOOLEANS, Object::toString);
+      case PropertyType.DOUBLE ->
+          spell(
+              property,
+              Type.DOUBLE,
+              Type.DOUBLES,
+              d -> Double.isFinite(d) ? d.toString() : quoted(prefix, d.toString()));
+      case PropertyType.BINARY ->
+          spell(property, Type.BINARY, Type.BINARIES, blob -> quoted(prefix, blobIds.apply(blob)));
+      default -> spell(property, Type.STRING, Type.STRINGS, s -> quoted(prefix, s));
+    };
   }
 
   /**
@@ -49,15 +69,12 @@ public final class Values {
     if (isPlainString(text)) {
       return StringPropertyState.stringProperty(name, text.substring(1, text.length() - 1));
     }
-    try {
-      JsopReader json = new JsopTokenizer(text);
-      PropertyState property = read(name, json, blobs);
-      json.read(JsopReader.END);
-      return property;
-    } catch (IllegalArgumentException | IndexOutOfBoundsException | ClassCastException e) {
-      // The cause quotes the value, which must stay out of logs.
-      throw new FormatException("The stored value of property '" + name + "' is malformed");
+    JsopReader json = new JsopTokenizer(text);
+    PropertyState property = read(name, json, blobs);
+    if (!json.matches(JsopReader.END)) {
+      throw malformed(name);
     }
+    return property;
   }
 
   /** The ids of the binaries in a text. */
@@ -78,10 +95,49 @@ public final class Values {
 
   /** Reads one value, single or multiple, at the reader's position. */
   public static PropertyState read(String name, JsopReader json, Function<String, Blob> blobs) {
-    if (!json.matches('[')) {
+    try {
+      if (json.matches('[')) {
+        return readArray(name, json, blobs);
+      }
       Scalar scalar = scalar(json, blobs);
       return PropertyStates.createProperty(name, scalar.value(), scalar.type());
+    } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+      // The cause quotes the value, which must stay out of logs.
+      throw malformed(name);
     }
+  }
+
+  private static <T> String spell(
+      PropertyState property, Type<T> one, Type<Iterable<T>> many, Function<T, String> spelling) {
+    if (!property.isArray()) {
+      return spelling.apply(property.getValue(one));
+    }
+    int tag = property.getType().tag();
+    if (property.count() == 0 && tag != PropertyType.STRING) {
+      return quoted(TypeCodes.EMPTY_ARRAY, PropertyType.nameFromValue(tag));
+    }
+    StringJoiner array = new StringJoiner(",", "[", "]");
+    for (T value : property.getValue(many)) {
+      array.add(spelling.apply(value));
+    }
+    return array.toString();
+  }
+
+  /** Oak's own quoting overlooks a low surrogate that stands alone, which UTF-8 would then lose. */
+  private static String quoted(String prefix, String text) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c < ' ' || c == '"' || c == '\\' || Character.isSurrogate(c)) {
+        StringBuilder json = new StringBuilder(text.length() + 32).append('"').append(prefix);
+        JsopBuilder.escape(text, json);
+        return json.append('"').toString();
+      }
+    }
+    return '"' + prefix + text + '"';
+  }
+
+  private static PropertyState readArray(
+      String name, JsopReader json, Function<String, Blob> blobs) {
     List<Object> values = new ArrayList<>();
     Type<?> type = Type.STRING;
     while (!json.matches(']')) {
@@ -89,10 +145,17 @@ public final class Values {
         json.read(',');
       }
       Scalar scalar = scalar(json, blobs);
+      if (scalar.type().isArray() || (!values.isEmpty() && scalar.type().tag() != type.tag())) {
+        throw malformed(name);
+      }
       values.add(scalar.value());
       type = scalar.type();
     }
-    return PropertyStates.createProperty(name, values, Type.fromTag(type.tag(), true));
+    return PropertyStates.createProperty(name, values, type.getArrayType());
+  }
+
+  private static FormatException malformed(String name) {
+    return new FormatException("The stored value of property '" + excerpt(name) + "' is malformed");
   }
 
   private record Scalar(Object value, Type<?> type) {}
@@ -140,9 +203,12 @@ public final class Values {
   }
 
   private static Scalar number(String text) {
+    if (text.indexOf('.') >= 0) {
+      return new Scalar(Double.parseDouble(text), Type.DOUBLE);
+    }
     try {
       return new Scalar(Long.parseLong(text), Type.LONG);
-    } catch (NumberFormatException notWhole) {
+    } catch (NumberFormatException notALong) {
       return new Scalar(Double.parseDouble(text), Type.DOUBLE);
     }
   }

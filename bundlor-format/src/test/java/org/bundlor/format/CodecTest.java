@@ -18,6 +18,9 @@ import java.util.stream.Stream;
 import org.apache.jackrabbit.oak.api.Blob;
 import org.apache.jackrabbit.oak.api.PropertyState;
 import org.apache.jackrabbit.oak.api.Type;
+import org.apache.jackrabbit.oak.commons.json.JsopBuilder;
+import org.apache.jackrabbit.oak.json.BlobSerializer;
+import org.apache.jackrabbit.oak.json.JsonSerializer;
 import org.apache.jackrabbit.oak.plugins.memory.PropertyStates;
 import org.apache.jackrabbit.oak.plugins.memory.StringBasedBlob;
 import org.junit.jupiter.api.Test;
@@ -27,14 +30,29 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class CodecTest {
   private static final String SEEDS = "org.bundlor.format.Samples#seeds";
+  private static final BlobSerializer BY_NAME =
+      new BlobSerializer() {
+        @Override
+        public String serialize(Blob blob) {
+          return blob.toString();
+        }
+      };
 
   @ParameterizedTest
   @MethodSource(SEEDS)
-  void valuesOfEveryTypeComeBack(long seed) {
+  void valuesOfEveryTypeAreSpelledAsByOakAndComeBack(long seed) {
     Random random = new Random(seed);
     List<Double> doubles = List.of(1.0, -0.0, 1e21, Double.NaN, Double.NEGATIVE_INFINITY);
     for (int i = 0; i < 300; i++) {
-      for (Type<String> type : List.of(Type.STRING, Type.NAME, Type.PATH, Type.URI, Type.DATE)) {
+      for (Type<String> type :
+          List.of(
+              Type.STRING,
+              Type.NAME,
+              Type.PATH,
+              Type.URI,
+              Type.DATE,
+              Type.REFERENCE,
+              Type.WEAKREFERENCE)) {
         roundTrip(random, type, () -> Samples.text(random));
       }
       roundTrip(random, Type.LONG, random::nextLong);
@@ -46,8 +64,27 @@ class CodecTest {
   }
 
   @ParameterizedTest
+  @ValueSource(ints = {0xd83d, 0xde00})
+  void halfASurrogatePairSurvivesBeingStored(int half) {
+    PropertyState property = PropertyStates.createProperty("p", "cut " + (char) half);
+    Document stored =
+        Write.insert("1:/a").set("p", Values.encode(property, Blob::toString)).inserted();
+    assertThat(Values.decode("p", stored.string("p"), StringBasedBlob::new)).isEqualTo(property);
+  }
+
+  @ParameterizedTest
   @ValueSource(
-      strings = {"", "\"", "\"secret", "[\"secret\"", "\"[0]:secret\"", "{}", "1 2", "null"})
+      strings = {
+        "",
+        "[1,\"secret\"]",
+        "\"",
+        "\"secret",
+        "[\"secret\"",
+        "\"[0]:secret\"",
+        "{}",
+        "1 2",
+        "null"
+      })
   void aMalformedValueIsNamedButNotQuoted(String text) {
     assertThatThrownBy(() -> Values.decode("title", text, StringBasedBlob::new))
         .isInstanceOf(FormatException.class)
@@ -174,6 +211,9 @@ class CodecTest {
             PropertyStates.createProperty("p", values.get(), type),
             PropertyStates.createProperty("p", several, type.getArrayType()))) {
       String text = Values.encode(property, Blob::toString);
+      JsopBuilder oak = new JsopBuilder();
+      new JsonSerializer(oak, BY_NAME).serialize(property);
+      assertThat(text).isEqualTo(oak.toString());
       PropertyState decoded = Values.decode("p", text, StringBasedBlob::new);
       assertThat(decoded).as(text).isEqualTo(property);
       assertThat(Values.encode(decoded, Blob::toString)).isEqualTo(text);

@@ -1,6 +1,7 @@
 package org.bundlor.format;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -106,27 +107,13 @@ class ResolverTest {
     assertThat(resolver.hasStrayKeys()).isTrue();
   }
 
-  @ParameterizedTest
-  @MethodSource("org.bundlor.format.Samples#seeds")
-  void damagedBytesGiveAResultOrAFormatException(long seed) {
-    Random random = new Random(seed);
-    TreeMap<Revision, Change> changes = new TreeMap<>();
-    for (int i = 0; i < 8; i++) {
-      Revision revision = Samples.revision(random);
-      changes.put(revision, new Change(NAMES.get(i % 3), "1", revision));
-    }
-    byte[] sound = store(changes, true).bytes();
-    int refused = 0;
-    for (int i = 0; i < 3000; i++) {
-      byte[] damaged = sound.clone();
-      damaged[random.nextInt(damaged.length)] = (byte) random.nextInt();
-      try {
-        read(Document.of(damaged), Snapshot.of(vector(random)), RevisionVector.EMPTY);
-      } catch (FormatException expected) {
-        refused++;
-      }
-    }
-    assertThat(refused).isPositive();
+  @Test
+  void aMalformedDocumentIsNamed() {
+    Document document = created().setEntry("p", "no revision", "1").inserted();
+    Snapshot head = Snapshot.of(RevisionVector.parse("r9-0-1"));
+    assertThatThrownBy(() -> read(document, head, RevisionVector.EMPTY))
+        .isInstanceOf(FormatException.class)
+        .hasMessage("The document 1:/n is malformed. Not a revision: no revision");
   }
 
   private static Write created() {

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Objects;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.bundlor.api.BundlorException;
+import org.bundlor.format.FormatException;
 import picocli.CommandLine.ParameterException;
 
 /** Puts a failure into one line for the user. */
@@ -30,6 +31,9 @@ public final class Failures {
       // JCR and Oak wrap what the store throws.
       if (cause instanceof BundlorException || cause instanceof ParameterException) {
         return String.valueOf(cause.getMessage());
+      }
+      if (cause instanceof FormatException) {
+        return cause.getMessage() + ". The store is damaged: 'check' lists where.";
       }
     }
     Throwable shown = failure instanceof UncheckedIOException ? chain.get(1) : failure;

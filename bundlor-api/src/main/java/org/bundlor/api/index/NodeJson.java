@@ -7,6 +7,7 @@ import org.apache.jackrabbit.oak.api.Blob;
 import org.apache.jackrabbit.oak.api.PropertyState;
 import org.apache.jackrabbit.oak.commons.json.JsopReader;
 import org.apache.jackrabbit.oak.commons.json.JsopTokenizer;
+import org.bundlor.format.FormatException;
 import org.bundlor.format.Values;
 import org.jspecify.annotations.Nullable;
 
@@ -22,12 +23,17 @@ public final class NodeJson {
   public static Map<String, PropertyState> properties(String json, Function<String, Blob> blobs) {
     Map<String, PropertyState> properties = new LinkedHashMap<>();
     JsopReader reader = new JsopTokenizer(json);
-    reader.read('{');
-    while (!reader.matches('}')) {
-      String name = reader.readString();
-      reader.read(':');
-      properties.put(name, Values.read(name, reader, blobs));
-      reader.matches(',');
+    try {
+      reader.read('{');
+      while (!reader.matches('}')) {
+        String name = reader.readString();
+        reader.read(':');
+        properties.put(name, Values.read(name, reader, blobs));
+        reader.matches(',');
+      }
+    } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+      // The cause quotes the node's values, which must stay out of logs.
+      throw new FormatException("The stored properties of a node are malformed");
     }
     return properties;
   }

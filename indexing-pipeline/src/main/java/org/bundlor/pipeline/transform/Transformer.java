@@ -10,7 +10,6 @@ import java.util.Optional;
 import org.bundlor.api.flatfile.PathScope;
 import org.bundlor.format.BatchedHistory;
 import org.bundlor.format.Document;
-import org.bundlor.format.FormatException;
 import org.bundlor.format.Ids;
 import org.bundlor.format.Resolver;
 import org.bundlor.format.RevisionVector;
@@ -120,12 +119,7 @@ public final class Transformer {
     if (!scope.exports(path)) {
       return true;
     }
-    boolean exists;
-    try {
-      exists = resolver.resolve(document, snapshot, swept, history);
-    } catch (FormatException e) {
-      throw new FormatException("The document of " + path + " is malformed: " + e.getMessage(), e);
-    }
+    boolean exists = resolver.resolve(document, snapshot, swept, history);
     if (history.takeMissed()) {
       return false;
     }
