@@ -52,7 +52,11 @@ public final class FolderLock implements Closeable {
   }
 
   @Override
-  public void close() throws IOException {
+  public synchronized void close() throws IOException {
+    if (!channel.isOpen()) {
+      // The folder may have its next holder by now.
+      return;
+    }
     try {
       channel.close();
     } finally {

@@ -3,7 +3,9 @@ package org.bundlor.api.mongo;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import java.io.IOException;
 import java.net.URLDecoder;
+import java.security.GeneralSecurityException;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
@@ -101,9 +103,15 @@ public final class MongoUri {
    * @throws BundlorException if a file cannot be used
    */
   public Optional<SSLContext> tls() {
-    return options().anyMatch(option -> option.matches(TLS_FILES))
-        ? Optional.of(PemFiles.context(option("tlsCAFile"), option("tlsCertificateKeyFile")))
-        : Optional.empty();
+    if (options().noneMatch(option -> option.matches(TLS_FILES))) {
+      return Optional.empty();
+    }
+    try {
+      return Optional.of(PemFiles.context(option("tlsCAFile"), option("tlsCertificateKeyFile")));
+    } catch (GeneralSecurityException | IOException | IllegalArgumentException e) {
+      throw new BundlorException(
+          "Cannot read tlsCAFile or tlsCertificateKeyFile of the connection string: " + e, e);
+    }
   }
 
   /** The error for a string that the driver refused. It has no cause, which could quote it. */

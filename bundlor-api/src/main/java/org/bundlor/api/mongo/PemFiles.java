@@ -35,18 +35,14 @@ final class PemFiles {
   private PemFiles() {}
 
   /** Either may be null, for the JVM's authorities and for no client certificate. */
-  static SSLContext context(@Nullable String authorities, @Nullable String client) {
-    try {
-      SSLContext context = SSLContext.getInstance("TLS");
-      context.init(
-          client == null ? null : identity(Path.of(client)),
-          authorities == null ? null : trust(Path.of(authorities)),
-          null);
-      return context;
-    } catch (GeneralSecurityException | IOException e) {
-      throw new BundlorException(
-          "Cannot read tlsCAFile or tlsCertificateKeyFile of the connection string: " + e, e);
-    }
+  static SSLContext context(@Nullable String authorities, @Nullable String client)
+      throws GeneralSecurityException, IOException {
+    SSLContext context = SSLContext.getInstance("TLS");
+    context.init(
+        client == null ? null : identity(Path.of(client)),
+        authorities == null ? null : trust(Path.of(authorities)),
+        null);
+    return context;
   }
 
   private static TrustManager[] trust(Path file) throws GeneralSecurityException, IOException {
