@@ -1,6 +1,5 @@
 package org.bundlor.lucene;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
@@ -174,11 +173,6 @@ class FlatFileTreeTest {
     @Override
     public String json() {
       return json;
-    }
-
-    @Override
-    public byte[] jsonBytes() {
-      return json.getBytes(UTF_8);
     }
 
     @Override

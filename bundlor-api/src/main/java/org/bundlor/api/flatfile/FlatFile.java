@@ -1,12 +1,10 @@
 package org.bundlor.api.flatfile;
 
 import java.nio.file.Path;
-import java.util.List;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * A complete export. It is immutable and safe to share between threads; only its cursors hold open
- * files.
+ * A complete export. It is immutable and safe to share between threads.
  *
  * <p>Nodes whose paths Oak's line format cannot carry lie in a side file. Cursors, positions and
  * {@link #nodeCount()} treat the two files as one.
@@ -28,14 +26,6 @@ public interface FlatFile {
   /** The number of nodes, which is also the position after the last one. */
   long nodeCount();
 
-  /** The independently compressed pieces of the main file, in order: good places to divide work. */
-  List<Frame> frames();
-
   /** Opens a cursor before the first node. */
-  default FlatFileCursor cursor() {
-    return cursor("/");
-  }
-
-  /** Opens a cursor before the first node whose path is {@code from} or sorts after it. */
-  FlatFileCursor cursor(String from);
+  FlatFileCursor cursor();
 }

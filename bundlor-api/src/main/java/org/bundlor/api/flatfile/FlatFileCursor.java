@@ -29,9 +29,6 @@ public interface FlatFileCursor extends AutoCloseable {
   /** The node's properties as a JSON object, with values spelled as Oak stores them. */
   String json();
 
-  /** The same as {@link #json()} in UTF-8, as a copy that the caller owns. */
-  byte[] jsonBytes();
-
   /** The number of nodes before this one. It is the same for every cursor on the file. */
   long position();
 

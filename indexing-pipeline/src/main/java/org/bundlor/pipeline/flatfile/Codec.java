@@ -1,10 +1,13 @@
 package org.bundlor.pipeline.flatfile;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.HexFormat;
 import java.util.zip.CRC32C;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPInputStream;
@@ -12,6 +15,7 @@ import java.util.zip.GZIPOutputStream;
 import net.jpountz.lz4.LZ4FrameInputStream;
 import net.jpountz.lz4.LZ4FrameOutputStream;
 import org.bundlor.api.flatfile.Compression;
+import org.jspecify.annotations.Nullable;
 
 /** Compresses and decompresses one frame. */
 final class Codec {
@@ -27,19 +31,36 @@ final class Codec {
     return frame.toByteArray();
   }
 
-  static InputStream decompressing(Compression compression, byte[] frame) throws IOException {
-    InputStream in = new ByteArrayInputStream(frame);
-    return switch (compression) {
-      case LZ4 -> new LZ4FrameInputStream(in);
-      case GZIP -> new GZIPInputStream(in, GZIP_BUFFER_BYTES);
-      case NONE -> in;
-    };
+  /** The text of a frame, or null unless it decompresses to exactly that length. */
+  static byte @Nullable [] decompress(Compression compression, byte[] frame, int length) {
+    byte[] text = new byte[length];
+    try (InputStream in = decompressing(compression, new ByteArrayInputStream(frame))) {
+      return in.readNBytes(text, 0, length) == length && in.read() < 0 ? text : null;
+    } catch (IOException | RuntimeException badBytes) {
+      // LZ4 reports a bad header unchecked.
+      return null;
+    }
+  }
+
+  /** The checksum of a text, as the list of frames and the manifest spell it. */
+  static String checksum(String text) {
+    byte[] bytes = text.getBytes(UTF_8);
+    return HexFormat.of().toHexDigits(checksum(bytes, 0, bytes.length));
   }
 
   static int checksum(byte[] bytes, int from, int to) {
     CRC32C crc = new CRC32C();
     crc.update(bytes, from, to - from);
     return (int) crc.getValue();
+  }
+
+  private static InputStream decompressing(Compression compression, InputStream in)
+      throws IOException {
+    return switch (compression) {
+      case LZ4 -> new LZ4FrameInputStream(in);
+      case GZIP -> new GZIPInputStream(in, GZIP_BUFFER_BYTES);
+      case NONE -> in;
+    };
   }
 
   private static OutputStream compressing(Compression compression, OutputStream out)

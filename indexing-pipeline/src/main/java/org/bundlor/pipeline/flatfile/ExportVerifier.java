@@ -1,7 +1,6 @@
 package org.bundlor.pipeline.flatfile;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -35,14 +34,10 @@ public final class ExportVerifier {
 
   private static void verifyMetadata(Path directory, Contents contents) throws IOException {
     Path file = Publisher.metadataFile(directory, contents.compression());
-    byte[] stored = Files.readAllBytes(file);
-    byte[] text;
-    try (InputStream in = Codec.decompressing(contents.compression(), stored)) {
-      text = in.readAllBytes();
-    } catch (IOException e) {
-      throw new DamagedFileException(file, "it cannot be decompressed");
-    }
-    if (!Arrays.equals(text, Publisher.oakMetadata(contents))) {
+    byte[] expected = Publisher.oakMetadata(contents);
+    byte[] text =
+        Codec.decompress(contents.compression(), Files.readAllBytes(file), expected.length);
+    if (!Arrays.equals(text, expected)) {
       throw new DamagedFileException(file, "it does not agree with " + Manifest.FILE_NAME);
     }
   }
@@ -52,17 +47,13 @@ public final class ExportVerifier {
     FramedFile file = table.file();
     Line previous = null;
     for (int i = 0; i < table.size(); i++) {
-      FrameEntry entry = table.entry(i);
-      List<Line> lines = file.readLines(entry.frame());
+      List<Line> lines = table.readLines(i);
       for (Line line : lines) {
         if (previous != null && order.compare(previous, line) >= 0) {
-          throw file.damaged(entry.frame(), "has " + file.section().path(line) + " out of order");
+          throw file.damaged(
+              table.entry(i).frame(), "has " + file.section().path(line) + " out of order");
         }
         previous = line;
-      }
-      if (!file.section().path(lines.get(0)).equals(entry.frame().firstPath())
-          || !file.section().path(lines.get(lines.size() - 1)).equals(entry.lastPath())) {
-        throw file.damaged(entry.frame(), "does not hold the paths that are listed for it");
       }
       progress.advance(lines.size());
     }

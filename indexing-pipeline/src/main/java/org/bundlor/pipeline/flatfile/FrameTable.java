@@ -3,7 +3,6 @@ package org.bundlor.pipeline.flatfile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
-import org.bundlor.api.flatfile.Frame;
 
 /** The frame list of one section, in memory and checked against the manifest and the file. */
 final class FrameTable {
@@ -26,8 +25,8 @@ final class FrameTable {
     long offset = 0;
     for (int i = 0; i < entries.size(); i++) {
       Frame frame = entries.get(i).frame();
-      if (frame.offset() != offset || frame.length() <= 0 || frame.textLength() <= 0) {
-        throw new DamagedFileException(file.frameList(), "line " + (i + 1) + " is malformed");
+      if (frame.offset() != offset) {
+        throw new DamagedFileException(file.frameList(), "line " + (i + 1) + " is out of place");
       }
       offset += frame.length();
       nodesBefore[i + 1] = nodesBefore[i] + frame.nodes();
@@ -55,8 +54,15 @@ final class FrameTable {
     return entries.get(frame);
   }
 
-  List<Frame> frames() {
-    return entries.stream().map(FrameEntry::frame).toList();
+  /** The lines of a frame, which begin and end with the listed paths. */
+  List<Line> readLines(int frame) throws IOException {
+    FrameEntry entry = entries.get(frame);
+    List<Line> lines = file.readLines(entry.frame());
+    if (!file.section().path(lines.get(0)).equals(entry.frame().firstPath())
+        || !file.section().path(lines.get(lines.size() - 1)).equals(entry.lastPath())) {
+      throw file.damaged(entry.frame(), "does not hold the paths that are listed for it");
+    }
+    return lines;
   }
 
   long nodesBefore(int frame) {

@@ -15,7 +15,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
-import org.bundlor.api.flatfile.Frame;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -3,7 +3,6 @@ package org.bundlor.pipeline.flatfile;
 import java.io.BufferedReader;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.RandomAccessFile;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
@@ -11,7 +10,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.bundlor.api.flatfile.Compression;
-import org.bundlor.api.flatfile.Frame;
 
 /**
  * Sorted lines in independently compressed frames, with a list of those frames beside them. Both
@@ -40,7 +38,7 @@ public record FramedFile(Path directory, String name, Section section, Compressi
       for (String line = in.readLine(); line != null; line = in.readLine()) {
         entries.add(FrameEntry.parse(line, section));
       }
-    } catch (IllegalArgumentException | IndexOutOfBoundsException | CharacterCodingException e) {
+    } catch (IllegalArgumentException | CharacterCodingException e) {
       throw new DamagedFileException(frameList(), "line " + (entries.size() + 1) + " is malformed");
     }
     return entries;
@@ -62,15 +60,17 @@ public record FramedFile(Path directory, String name, Section section, Compressi
   }
 
   public List<Line> readLines(Frame frame) throws IOException {
-    byte[] text = new byte[frame.textLength()];
-    try (InputStream in = Codec.decompressing(compression, readCompressed(frame))) {
-      if (in.readNBytes(text, 0, text.length) != text.length || in.read() >= 0) {
-        throw damaged(frame, "does not have its listed length");
-      }
+    byte[] text = Codec.decompress(compression, readCompressed(frame), frame.textLength());
+    if (text == null) {
+      throw damaged(frame, "does not decompress to its listed length");
     }
     List<Line> lines = new ArrayList<>();
     for (int at = 0; at < text.length; ) {
       Line line = Line.parse(text, at);
+      if (line == null || !section.canRead(line)) {
+        throw damaged(
+            frame, "has something other than a path and its node in line " + (lines.size() + 1));
+      }
       lines.add(line);
       at = line.end;
     }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import java.io.ByteArrayOutputStream;
+import java.io.CharConversionException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -44,7 +45,10 @@ public final class Json {
     try (JsonParser in = FACTORY.createParser(Files.readAllBytes(file))) {
       in.nextToken();
       return reader.apply(new Json((Map<?, ?>) parse(in)));
-    } catch (JsonProcessingException | ClassCastException | IllegalArgumentException e) {
+    } catch (JsonProcessingException
+        | CharConversionException
+        | ClassCastException
+        | IllegalArgumentException e) {
       throw new DamagedFileException(file, "it is not the JSON that an export writes");
     }
   }

@@ -1,6 +1,7 @@
 package org.bundlor.pipeline.flatfile;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** A view of one line in a larger array: a path, a bar, a JSON object and a line feed. */
 public final class Line {
@@ -17,10 +18,21 @@ public final class Line {
     this.end = end;
   }
 
-  /** The line that begins at {@code start} in a frame's text. */
-  static Line parse(byte[] text, int start) {
-    int pathEnd = indexOf(text, start, '|');
-    return new Line(text, start, pathEnd, indexOf(text, pathEnd, '\n') + 1);
+  /**
+   * The line that begins at {@code start} in a frame's text; null if it lacks its bar or its end.
+   */
+  static @Nullable Line parse(byte[] text, int start) {
+    int pathEnd = start;
+    while (pathEnd < text.length && !Section.breaksLine(text[pathEnd])) {
+      pathEnd++;
+    }
+    int lineFeed = pathEnd;
+    while (lineFeed < text.length && text[lineFeed] != '\n') {
+      lineFeed++;
+    }
+    return lineFeed < text.length && text[pathEnd] == '|'
+        ? new Line(text, start, pathEnd, lineFeed + 1)
+        : null;
   }
 
   /** A line that has only a path, to compare others with. */
@@ -45,13 +57,5 @@ public final class Line {
 
   public boolean hasPathOf(Line other) {
     return Arrays.equals(bytes, start, pathEnd, other.bytes, other.start, other.pathEnd);
-  }
-
-  private static int indexOf(byte[] text, int from, char wanted) {
-    int at = from;
-    while (text[at] != wanted) {
-      at++;
-    }
-    return at;
   }
 }

@@ -3,7 +3,6 @@ package org.bundlor.pipeline.flatfile;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.NoSuchElementException;
 import java.util.function.Predicate;
 import org.bundlor.api.flatfile.FlatFileCursor;
@@ -76,12 +75,6 @@ final class MergingCursor implements FlatFileCursor {
   public String json() {
     Line current = current();
     return new String(current.bytes, current.pathEnd + 1, current.end - current.pathEnd - 2, UTF_8);
-  }
-
-  @Override
-  public byte[] jsonBytes() {
-    Line current = current();
-    return Arrays.copyOfRange(current.bytes, current.pathEnd + 1, current.end - 1);
   }
 
   @Override

@@ -57,6 +57,15 @@ public enum Section {
     return unspell(new String(line.bytes, line.start, line.pathEnd - line.start, UTF_8));
   }
 
+  /** Whether {@link #path} can decode the line's path. */
+  boolean canRead(Line line) {
+    try {
+      return this == MAIN || !path(line).isEmpty();
+    } catch (IllegalArgumentException badEscape) {
+      return false;
+    }
+  }
+
   public Comparator<Line> comparator(PathOrder order) {
     return this == MAIN
         ? (a, b) -> order.compare(a.bytes, a.start, a.pathEnd, b.bytes, b.start, b.pathEnd)

@@ -52,7 +52,7 @@ final class SectionReader {
 
   private List<Line> load() throws IOException {
     if (loadedFrame != frame) {
-      lines = table.file().readLines(table.entry(frame).frame());
+      lines = table.readLines(frame);
       loadedFrame = frame;
     }
     return lines;

@@ -4,11 +4,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.List;
 import org.bundlor.api.BundlorException;
 import org.bundlor.api.flatfile.FlatFile;
 import org.bundlor.api.flatfile.FlatFileCursor;
-import org.bundlor.api.flatfile.Frame;
 import org.bundlor.api.flatfile.PathOrder;
 import org.bundlor.api.flatfile.PathScope;
 
@@ -83,15 +81,8 @@ public final class StoredFlatFile implements FlatFile {
   }
 
   @Override
-  public List<Frame> frames() {
-    return main.frames();
-  }
-
-  @Override
-  public FlatFileCursor cursor(String from) {
-    FlatFileCursor cursor = new MergingCursor(order, main, side);
-    cursor.seek(from);
-    return cursor;
+  public FlatFileCursor cursor() {
+    return new MergingCursor(order, main, side);
   }
 
   FrameTable table(Section section) {

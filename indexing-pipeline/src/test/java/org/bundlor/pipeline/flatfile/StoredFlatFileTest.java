@@ -17,7 +17,6 @@ import java.util.function.UnaryOperator;
 import org.bundlor.api.BundlorException;
 import org.bundlor.api.Progress;
 import org.bundlor.api.flatfile.Compression;
-import org.bundlor.api.flatfile.FlatFile;
 import org.bundlor.api.flatfile.FlatFileCursor;
 import org.bundlor.api.flatfile.PathFilter;
 import org.bundlor.api.flatfile.PathOrder;
@@ -38,9 +37,9 @@ class StoredFlatFileTest {
   @ParameterizedTest
   @EnumSource(Compression.class)
   void aCursorSeesBothSectionsInOrder(Compression compression) throws IOException {
-    FlatFile file = publish(paths, compression);
+    StoredFlatFile file = publish(paths, compression);
     assertThat(file.nodeCount()).isEqualTo(paths.size());
-    assertThat(file.frames()).hasSizeGreaterThan(3);
+    assertThat(file.file(Section.MAIN).entries()).hasSizeGreaterThan(3);
     try (FlatFileCursor cursor = file.cursor()) {
       for (int i = 0; i < paths.size(); i++) {
         assertThat(cursor.next()).isTrue();
@@ -103,6 +102,16 @@ class StoredFlatFileTest {
   }
 
   @Test
+  void otherLineEndsInTheTextFilesDoNoHarm() throws IOException {
+    Manifest sound = publish(paths, Compression.LZ4).manifest();
+    for (String name : List.of("export.json", "store-sorted.frames", "side-nodes.frames")) {
+      Path file = directory.resolve(name);
+      Files.writeString(file, Files.readString(file).replace("\n", "\r\n"));
+    }
+    assertThat(ExportVerifier.verify(directory, Progress.NONE).manifest()).isEqualTo(sound);
+  }
+
+  @Test
   void verificationFindsLinesOutOfOrder() throws IOException {
     publish(List.of("/", "/a-", "/a/a"), Compression.LZ4);
     assertThatThrownBy(() -> ExportVerifier.verify(directory, Progress.NONE))
@@ -130,7 +139,7 @@ class StoredFlatFileTest {
     }
   }
 
-  private FlatFile publish(List<String> inOrder, Compression compression) throws IOException {
+  private StoredFlatFile publish(List<String> inOrder, Compression compression) throws IOException {
     var contents =
         new Contents("r1-0-1", "r2-0-1", "r1-0-1", PathScope.ALL, Set.of("z"), compression);
     Publisher.publish(

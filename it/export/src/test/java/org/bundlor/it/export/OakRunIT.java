@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.jackrabbit.oak.plugins.document.DocumentNodeStore;
+import org.bundlor.pipeline.flatfile.Section;
 import org.bundlor.pipeline.flatfile.StoredFlatFile;
 import org.bundlor.testing.OakStores;
 import org.bundlor.testing.Program;
@@ -44,7 +45,7 @@ class OakRunIT {
         .run()
         .succeeded();
     StoredFlatFile export = StoredFlatFile.open(folder.resolve("export"));
-    assertThat(export.frames()).hasSizeGreaterThan(1);
+    assertThat(export.file(Section.MAIN).entries()).hasSizeGreaterThan(1);
     Program.oakRun(folder, "-Xmx3g", "-Doak.indexer.sortedFilePath=export")
         .with("index", "--reindex", "--doc-traversal-mode", "--ignore-missing-tika-dep")
         .with("--checkpoint", export.checkpoint(), "--index-paths", INDEX)

@@ -1,4 +1,4 @@
-package org.bundlor.api.flatfile;
+package org.bundlor.pipeline.flatfile;
 
 /**
  * A run of whole lines that is compressed by itself.
