@@ -15,6 +15,7 @@
 
   <modules>
     <module>support</module>
+    <module>fuzz</module>
     <module>store</module>
     <module>suites</module>
     <module>oak-export</module>
