@@ -19,6 +19,7 @@ public final class Failures {
     // A message may quote an argument, and an argument may be a connection string.
     return reason(failure)
         .replaceAll("://(?!\\[USER:PASSWORD]).*@", "://***@")
+        .replaceAll("(?i)(password=|token:)[^&,'\\s]+", "$1***")
         .replaceAll("\\s*\\R\\s*", " ");
   }
 
