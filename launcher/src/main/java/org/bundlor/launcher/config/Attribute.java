@@ -41,7 +41,7 @@ public record Attribute(
   }
 
   private Object convert(String typed) {
-    String text = typed.strip();
+    String text = Syntax.strip(typed);
     try {
       return switch (type.toLowerCase(Locale.ROOT)) {
         case "boolean" -> truth(text);

@@ -121,7 +121,7 @@ public final class ConfigFolder {
     parsed.forEach(
         (key, value) -> {
           // JSON files write NAME:TYPE.
-          String[] parts = key.toString().strip().split(":", 2);
+          String[] parts = Syntax.strip(key.toString()).split(":", 2);
           if (parts[0].isEmpty()) {
             return;
           }
@@ -165,7 +165,7 @@ public final class ConfigFolder {
       throw new IllegalArgumentException(id + " must be text, a number, true, false or a list.");
     }
     if (attribute == null) {
-      return value instanceof String text ? text.strip() : value;
+      return value instanceof String text ? Syntax.strip(text) : value;
     }
     try {
       return attribute.convert(texts(value, attribute.isList() && syntax == Syntax.PROPERTIES));

@@ -17,6 +17,7 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.felix.cm.file.ConfigurationHandler;
 import org.osgi.framework.FrameworkUtil;
 
@@ -102,6 +103,11 @@ enum Syntax {
    * @throws IllegalArgumentException with the cause and the remedy
    */
   abstract Map<?, ?> parse(String text) throws IOException;
+
+  /** Also of the non-breaking spaces that come along from a web page. */
+  static String strip(String text) {
+    return StringUtils.strip(text, " \t\u00A0\u202F").strip();
+  }
 
   static IllegalArgumentException setTwice(String name) {
     return new IllegalArgumentException(name + " is set twice. Keep one, or write a list.");

@@ -31,6 +31,7 @@ class ConfigFolderTest {
   static Stream<Arguments> sameSettings() {
     return Stream.of(
         arguments(".cfg", "cacheMiB=64\nenabled=true\npaths=/a,/ü\n"),
+        arguments(".cfg", "cacheMiB\u00A0= 64\nenabled=\u00A0true\npaths=/a,\u00A0/ü\n"),
         arguments(".CFG", "# note\n\n  CACHEMIB : 64\t\nEnabled = Yes \npaths = /a , \\\n /ü,"),
         arguments(".config", "cacheMiB=I\"64\"\nenabled=B\"true\"\npaths=[\"/a\",\"/ü\"]\n"),
         arguments(
