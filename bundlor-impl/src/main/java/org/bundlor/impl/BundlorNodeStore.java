@@ -38,6 +38,7 @@ import org.bundlor.impl.cluster.Follower;
 import org.bundlor.impl.cluster.MemberEntry;
 import org.bundlor.impl.cluster.Pause;
 import org.bundlor.impl.cluster.Repositories;
+import org.bundlor.impl.commit.LaneMove;
 import org.bundlor.impl.commit.Layouts;
 import org.bundlor.impl.commit.Rebase;
 import org.bundlor.impl.journal.View;
@@ -249,8 +250,8 @@ public final class BundlorNodeStore implements NodeStore, Observable, Clusterabl
   }
 
   /** As {@link org.bundlor.impl.commit.Merger#relayout}. For a writer only. */
-  public void relayout(Set<String> roots, Layouts layouts) throws CommitFailedException {
-    Objects.requireNonNull(member, "The store is read-only").merger().relayout(roots, layouts);
+  public StoredState relayout(StoredState base, Set<String> roots, Layouts layouts, LaneMove lanes) throws CommitFailedException {
+    return Objects.requireNonNull(member, "The store is read-only").merger().relayout(base, roots, layouts, lanes);
   }
 
   /** Where the node at an absolute path is stored at head; empty if there is none. */

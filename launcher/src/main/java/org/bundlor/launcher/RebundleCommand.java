@@ -31,7 +31,7 @@ final class RebundleCommand extends StoreCommand {
       names = "--wait",
       paramLabel = "DURATION",
       converter = DurationConverter.class,
-      description = "How long to wait for the indexing lanes, before and after. Default: 10m.")
+      description = "How long to wait for the indexing lanes, each time. Default: 10m.")
   Duration patience = Duration.ofMinutes(10);
 
   @Override

@@ -10,6 +10,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import org.bundlor.api.BundlorException;
 import org.bundlor.api.store.Checkpoint;
 import org.bundlor.api.store.Checkpoints;
 import org.bundlor.api.store.DocumentStore;
@@ -55,6 +56,18 @@ public final class StoredCheckpoints implements Checkpoints {
       name = newName(revisions);
     }
     return new Checkpoint(name, revisions, Instant.ofEpochMilli(expires), properties);
+  }
+
+  /** Stores one more checkpoint beside existing ones, under a {@link #newName}. */
+  public void add(Checkpoint checkpoint) {
+    String name = checkpoint.name();
+    String text =
+        CheckpointCodec.encode(
+            checkpoint.revisions(), checkpoint.expires().toEpochMilli(), checkpoint.properties());
+    if (!store.write(
+        Table.SETTINGS, Write.update(ID).ifEntry(DATA, name, null).setEntry(DATA, name, text))) {
+      throw new BundlorException("There is a checkpoint %s already.".formatted(name));
+    }
   }
 
   @Override
@@ -109,7 +122,7 @@ public final class StoredCheckpoints implements Checkpoints {
    * Oak's garbage collection keeps everything after the vector's entry for the member in the name,
    * so that member must have one. The counter is beyond any that the member itself would use.
    */
-  private static String newName(RevisionVector revisions) {
+  public static String newName(RevisionVector revisions) {
     Revision newest = new Revision(0, 0, 0);
     for (Revision revision : revisions) {
       newest = revision.isAfter(newest) ? revision : newest;

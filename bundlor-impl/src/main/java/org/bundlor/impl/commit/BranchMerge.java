@@ -2,6 +2,7 @@ package org.bundlor.impl.commit;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.apache.jackrabbit.oak.spi.commit.CommitInfo;
 import org.bundlor.format.ChangeTree;
 import org.bundlor.format.Commits;
@@ -19,14 +20,16 @@ import org.jspecify.annotations.Nullable;
 final class BranchMerge extends Commit {
   private final Branches branches;
   private final CommitInfo info;
+  private final Consumer<Revision> onStart;
 
   /** Oak expects each piece to have a merge revision of its own, in the same order. */
   private final List<Revision> mergeRevisions = new ArrayList<>();
 
-  BranchMerge(Writer writer, Branches branches, View branch, CommitInfo info) {
+  BranchMerge(Writer writer, Branches branches, View branch, CommitInfo info, Consumer<Revision> onStart) {
     super(writer, branch, new ChangeSet(), "/");
     this.branches = branches;
     this.info = info;
+    this.onStart = onStart;
   }
 
   @Override
@@ -35,6 +38,7 @@ final class BranchMerge extends Commit {
       super.start();
       mergeRevisions.add(revision());
     }
+    onStart.accept(revision());
   }
 
   @Override

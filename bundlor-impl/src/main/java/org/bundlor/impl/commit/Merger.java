@@ -88,15 +88,15 @@ public final class Merger {
 
   /**
    * Stores the nodes at these paths by the patterns that {@code layouts} chooses, in one commit
-   * that changes no content. It tries once.
+   * that changes no content. It tries once, from {@code base}, and returns the new root.
    *
    * @throws CommitFailedException of type {@code MERGE} if another commit won and is visible now,
    *     and of type {@code CONSTRAINT} if a document cannot be stored that way
    */
-  public void relayout(Set<String> roots, Layouts layouts) throws CommitFailedException {
+  public StoredState relayout(StoredState base, Set<String> roots, Layouts layouts, LaneMove lanes) throws CommitFailedException {
     try {
       writer.lease().check();
-      persister.relayout(writer.head().root(), roots, layouts);
+      return persister.relayout(base, roots, layouts, lanes);
     } catch (Conflict e) {
       // The winner's member may have crashed, and is then recovered when its lease ends.
       for (int waits = 1; !awaitTurn(e.winner(), SHARED_ATTEMPTS); waits++) {

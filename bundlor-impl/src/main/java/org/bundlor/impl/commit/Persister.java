@@ -1,12 +1,13 @@
 package org.bundlor.impl.commit;
 
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.jackrabbit.oak.spi.commit.CommitInfo;
 import org.apache.jackrabbit.oak.spi.state.NodeState;
 import org.bundlor.api.bundling.BundlingRules;
 import org.bundlor.api.bundling.RuleSet;
-import org.bundlor.impl.cluster.MemberEntry;
+import org.bundlor.format.Revision;
 import org.bundlor.impl.journal.View;
 import org.bundlor.impl.state.StoredRoots;
 import org.bundlor.impl.state.StoredState;
@@ -51,31 +52,30 @@ final class Persister {
             && under.isRootOf(writer.reader())
             && under.view().revisions().equals(head.view().revisions());
     Run run = new Run(under != null && continuesBranch ? under : head);
-    return commit(run, () -> run.collect(state), head, info);
+    return commit(run, () -> run.collect(state), head, info, revision -> {});
   }
 
   /** Commits new patterns for some nodes of {@code head}, with the same content. */
-  StoredState relayout(StoredState head, Set<String> roots, Layouts layouts) {
+  StoredState relayout(StoredState head, Set<String> roots, Layouts layouts, LaneMove lanes) {
     Run run = new Run(head);
-    Relayout relayout =
-        new Relayout(writer.reader(), head, roots, layouts, this::isAlone, run::addPiece);
-    return commit(run, relayout::collect, head, CommitInfo.EMPTY);
+    Relayout relayout = new Relayout(writer.reader(), head, roots, layouts, lanes, run::addPiece);
+    return commit(run, relayout::collect, head, CommitInfo.EMPTY, lanes.storeCheckpoints());
   }
 
-  /** A member that has crashed counts until it is recovered. */
-  private boolean isAlone() {
-    return MemberEntry.all(writer.store()).stream()
-        .noneMatch(member -> member.isActive() && member.id() != writer.lease().clusterId());
-  }
-
-  private StoredState commit(Run run, Supplier<ChangeSet> walk, StoredState head, CommitInfo info) {
+  /** Tells {@code onStart} the revision from which the commit will be visible. */
+  private StoredState commit(
+      Run run,
+      Supplier<ChangeSet> walk,
+      StoredState head,
+      CommitInfo info,
+      Consumer<Revision> onStart) {
     try {
       ChangeSet rest = walk.get();
       if (run.view.branch().isEmpty()) {
-        return rest.isEmpty() ? head : queue.submit(new TrunkCommit(writer, run.view, rest, info));
+        return rest.isEmpty() ? head : queue.submit(new TrunkCommit(writer, run.view, rest, info, onStart));
       }
       run.addPiece(rest);
-      return queue.submit(new BranchMerge(writer, branches, run.view, info));
+      return queue.submit(new BranchMerge(writer, branches, run.view, info, onStart));
     } catch (RuntimeException e) {
       if (e instanceof Conflict) {
         branches.drop(run.view.branch());

@@ -9,7 +9,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.jackrabbit.oak.spi.state.ChildNodeEntry;
@@ -34,16 +33,14 @@ import org.bundlor.impl.state.StoredState;
  */
 final class Relayout {
   private static final String TRUE = "true";
-  private static final int MAX_STAMPS = 10_000;
   private static final ChangeTree NOTHING = new ChangeTree();
 
   private final Reader reader;
   private final StoredState base;
   private final Set<String> roots;
   private final Layouts layouts;
-  private final BooleanSupplier alone;
+  private final LaneMove lanes;
   private final ChangeSink sink;
-  private int stamps;
 
   /** Gives each node in {@code roots} that has a document the pattern that is chosen for it. */
   Relayout(
@@ -51,22 +48,28 @@ final class Relayout {
       StoredState base,
       Set<String> roots,
       Layouts layouts,
-      BooleanSupplier alone,
+      LaneMove lanes,
       Consumer<ChangeSet> overflow) {
     this.reader = reader;
     this.base = base;
     this.roots = roots;
     this.layouts = layouts;
-    this.alone = alone;
-    sink = new ChangeSink(overflow);
+    this.lanes = lanes;
+    sink = new ChangeSink(full -> overflow.accept(checked(full)));
   }
 
   /** Returns the changes that did not overflow. */
   ChangeSet collect() {
     ChangeTree wanted = new ChangeTree();
     roots.forEach(wanted::addPath);
-    pass(Place.root(), base, wanted, false);
-    return sink.rest();
+    Place root = Place.root();
+    lanes.addTo(root, sink);
+    pass(root, base, wanted, false);
+    return checked(sink.rest());
+  }
+
+  private ChangeSet checked(ChangeSet changes) {
+    return lanes.requireIndexed(changes, reader.documents(), base.view().revisions());
   }
 
   /** Goes through a node that stays where it is, towards the roots and the documents to stamp. */
@@ -121,38 +124,6 @@ final class Relayout {
         .documents()
         .getAll(held.stream().map(p -> Ids.of(Ids.childPath(place.path, p))).toList());
     return fields;
-  }
-
-  /**
-   * Whether to stamp the documents below a node that leaves. Too many are refused or, alone, safe.
-   */
-  private boolean stampsBelow(StoredState node) {
-    int count = documentsBelow(node, MAX_STAMPS - stamps);
-    if (stamps + count <= MAX_STAMPS) {
-      stamps += count;
-      return true;
-    }
-    if (alone.getAsBoolean()) {
-      return false;
-    }
-    throw new Limits.Refusal(
-        node.path(),
-        "with more than %,d documents below, it can leave its bundle only while no other member runs"
-            .formatted(MAX_STAMPS));
-  }
-
-  /** Stops counting once it is past the limit. */
-  private static int documentsBelow(StoredState node, int limit) {
-    int count = 0;
-    for (ChildNodeEntry entry : node.getChildNodeEntries()) {
-      StoredState child = (StoredState) entry.getNodeState();
-      count += child.hasDocument() ? 1 : 0;
-      if (count > limit) {
-        break;
-      }
-      count += documentsBelow(child, limit - count);
-    }
-    return count;
   }
 
   /** Fills one document by its new pattern, and nulls whatever else it holds. */
@@ -236,7 +207,7 @@ final class Relayout {
       Document removed = reader.documents().find(place.change.id());
       Set<String> fields = removed == null ? new HashSet<>() : removed.changes().keySet();
       fields.remove(Fields.DELETED);
-      new Rewrite(place, fields, belowNew || stampsBelow(node)).run(node, wanted);
+      new Rewrite(place, fields, true).run(node, wanted);
     }
 
     private void write(String key, String text, boolean evenIfPresent) {

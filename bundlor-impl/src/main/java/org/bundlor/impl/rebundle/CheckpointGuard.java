@@ -2,224 +2,183 @@ package org.bundlor.impl.rebundle;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collection;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.function.Predicate;
-import org.apache.jackrabbit.oak.api.PropertyState;
-import org.apache.jackrabbit.oak.api.Type;
-import org.apache.jackrabbit.oak.plugins.index.AsyncIndexUpdate;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.jackrabbit.oak.api.CommitFailedException;
 import org.bundlor.api.BundlorException;
 import org.bundlor.api.Progress;
 import org.bundlor.api.store.Checkpoint;
 import org.bundlor.format.Revision;
 import org.bundlor.format.RevisionVector;
 import org.bundlor.impl.BundlorNodeStore;
-import org.bundlor.impl.cluster.MemberEntry;
+import org.bundlor.impl.checkpoint.StoredCheckpoints;
 import org.bundlor.impl.cluster.Pause;
-import org.jspecify.annotations.Nullable;
+import org.bundlor.impl.commit.LaneMove;
+import org.bundlor.impl.commit.Layouts;
+import org.bundlor.impl.state.StoredState;
 
 /**
- * Sees to it that no checkpoint from before a rebundling stays. From a state that is 12 hours old
- * Oak compares without the journal, and then takes a node that has entered a bundle for removed.
- * Its age is that of the oldest entry in its vector that differs. So after an Oak has been stopped
- * for that long, even a new checkpoint is old until it includes a revision of the restarted Oak.
+ * Sees to it that no checkpoint from before a rebundling is ever compared with. From a state that
+ * is 12 hours old Oak compares without the journal, and then takes a node that has entered a bundle
+ * for removed. So each commit takes the lanes along, and a kill leaves none behind.
  */
 final class CheckpointGuard {
   private static final Duration POLL = Duration.ofMillis(200);
-  private static final Duration BETWEEN_MOVES = Duration.ofSeconds(10);
 
-  /** Far from Oak's 12 hours, and enough for a lane's cycle. */
-  private static final Duration MAX_LAG = Duration.ofHours(1);
+  /** A lane cannot begin a cycle while commits keep moving it, so they pause this often. */
+  private static final Duration BETWEEN_TURNS = Duration.ofSeconds(30);
 
   /** A member that has not seen a lane move would take the loss of its checkpoint for damage. */
   private static final Duration UNTIL_SEEN = Duration.ofSeconds(3);
 
   private final BundlorNodeStore store;
+  private final int ownId;
+  private final StoredCheckpoints checkpoints;
   private final LaneMover mover;
   private final Duration patience;
   private final Progress progress;
   private final Map<String, Instant> supersededSince = new HashMap<>();
-  private Instant nextMove = Instant.now().plus(BETWEEN_MOVES);
+  private Instant nextTurn = Instant.MIN;
+  private RevisionVector committed = RevisionVector.EMPTY;
 
   CheckpointGuard(BundlorNodeStore store, LaneMover mover, Duration patience, Progress progress) {
     this.store = store;
+    ownId = Integer.parseInt(store.getInstanceId());
+    checkpoints = new StoredCheckpoints(store.documents());
     this.mover = mover;
     this.patience = patience;
     this.progress = progress;
   }
 
-  /** Refuses a rebundling while there is a checkpoint that is no lane's. */
-  static void requireOnlyLanes(BundlorNodeStore store) {
-    requireOnlyLanes(store, checkpoint -> true);
-  }
-
-  private static void requireOnlyLanes(BundlorNodeStore store, Predicate<Checkpoint> among) {
-    List<Checkpoint> all = store.storedCheckpoints().list();
-    Collection<String> ofLanes = laneCheckpoints(store).values();
-    Instant now = Instant.now();
-    List<String> others =
-        all.stream()
-            .filter(among)
-            .filter(c -> c.expires().isAfter(now) && laneOf(c) == null)
-            .map(Checkpoint::name)
-            .filter(name -> !ofLanes.contains(name))
-            .toList();
-    if (!others.isEmpty()) {
-      throw new BundlorException(
-          ("The checkpoint %s belongs to no indexing lane, and Oak could later take rebundled"
-                  + " nodes for removed when it compares with it. Wait until its job has ended, or"
-                  + " release it with 'bundlor checkpoint release'.")
-              .formatted(String.join(", ", others)));
-    }
-  }
-
-  /** Runs before each commit, and between. It waits only for a lane that has fallen far behind. */
-  void keepUp() {
-    requireOnlyLanes(store);
-    if (Instant.now().isAfter(nextMove)) {
-      move(false);
-    }
-    if (lanes().values().stream().anyMatch(this::lags)) {
+  /** As {@link BundlorNodeStore#relayout}, between two cycles of the lanes. */
+  void relayout(Set<String> roots, Layouts layouts) throws CommitFailedException {
+    if (Instant.now().isAfter(nextTurn)) {
       catchUp();
     }
-  }
+    Lanes lanes = betweenCycles();
+    lanes.requireOwnerOf(checkpoint -> true);
+    releaseSuperseded(lanes);
 
-  /** While no member runs, the lanes follow each commit, since the next Oak may start any time. */
-  void committed() {
-    if (!store.hasOtherLiveMembers()) {
-      move(true);
+    RevisionVector indexed = lanes.root.view().revisions();
+    // A lane whose checkpoint is gone keeps the name, so that its unpublished move overlaps.
+    Map<String, String> names = new HashMap<>(lanes.recorded);
+    Map<String, Checkpoint> originals = new HashMap<>();
+    for (Map.Entry<String, Checkpoint> lane : lanes.current.entrySet()) {
+      indexed = indexed.limit(lane.getValue().revisions());
+      String name;
+      do {
+        name = nameForCopy(lane.getValue());
+      } while (originals.putIfAbsent(name, lane.getValue()) != null);
+      names.put(lane.getKey(), name);
     }
-  }
-
-  /** The last step of a run that has failed. */
-  void moveIfPossible(BundlorException failure) {
+    var move =
+        new LaneMove(indexed.advance(ownPartOf(lanes.root)), names, at -> storeCopies(originals, at));
     try {
-      move(false);
-    } catch (BundlorException e) {
-      failure.addSuppressed(e);
+      committed = ownPartOf(store.relayout(lanes.root, roots, layouts, move));
+    } catch (CommitFailedException e) {
+      originals.keySet().forEach(store::release);
+      throw e;
     }
   }
 
-  private void move(boolean alone) {
-    lanes().keySet().forEach(lane -> mover.move(lane, alone));
-    releaseSuperseded();
-    nextMove = Instant.now().plus(BETWEEN_MOVES);
-  }
-
-  /** Returns all that this member sees now, once each lane's checkpoint includes that. */
-  RevisionVector catchUp() {
+  /** Returns once each lane's checkpoint includes all that this member sees now. */
+  void catchUp() {
     store.publish();
-    RevisionVector target = RevisionVector.parse(store.getVisibilityToken());
-    Instant deadline = Instant.now().plus(patience);
-    for (String lane : lanes().keySet()) {
-      for (boolean first = true; isBehind(lane, target); first = false) {
-        if (!first && Instant.now().isAfter(deadline)) {
-          throw new BundlorException(
-              ("The indexing lane '%s' has not caught up in %d s. See whether it is paused or"
-                      + " failing on the running members, or allow more time with --wait. If it is"
-                      + " no longer used, release its checkpoint.")
-                  .formatted(lane, patience.toSeconds()));
-        }
-        Pause.millis(first ? 0 : POLL.toMillis());
-        progress.advance(0);
-        mover.move(lane, !store.hasOtherLiveMembers());
-      }
-    }
-    return target;
+    awaitLanes(RevisionVector.parse(store.getVisibilityToken()));
+    store.publish();
+    nextTurn = Instant.now().plus(BETWEEN_TURNS);
   }
 
-  /** Also releases what the moves have left behind, which would hold up garbage collection. */
+  /**
+   * Looks for checkpoints that were made beside the last commits, and releases what the moves have
+   * left behind, which would hold up garbage collection.
+   */
   void finish() {
-    RevisionVector passed = catchUp();
     store.publish();
-    if (!releaseSuperseded()) {
+    awaitLanes(committed);
+    if (!releaseSuperseded(new Lanes(store))) {
       Pause.millis(UNTIL_SEEN.toMillis());
-      releaseSuperseded();
+      releaseSuperseded(new Lanes(store));
     }
-    requireOnlyLanes(store, checkpoint -> !checkpoint.revisions().covers(passed));
+    new Lanes(store).requireOwnerOf(checkpoint -> !checkpoint.revisions().covers(committed));
   }
 
-  /** False if some must stay until the other members have seen their lane move. */
-  private boolean releaseSuperseded() {
-    Instant now = Instant.now();
-    Instant seen = store.hasOtherLiveMembers() ? now.minus(UNTIL_SEEN) : now;
-    for (Checkpoint checkpoint : superseded()) {
-      supersededSince.putIfAbsent(checkpoint.name(), now);
+  private RevisionVector ownPartOf(StoredState root) {
+    return RevisionVector.EMPTY.advance(Objects.requireNonNull(root.view().revisions().get(ownId)));
+  }
+
+  /** Oak's collector goes by the entry of the member in the name, and ours runs ahead. */
+  private String nameForCopy(Checkpoint original) {
+    RevisionVector others = RevisionVector.EMPTY;
+    for (Revision last : original.revisions()) {
+      others = last.clusterId() == ownId ? others : others.advance(last);
     }
-    supersededSince
-        .entrySet()
-        .removeIf(since -> !since.getValue().isAfter(seen) && store.release(since.getKey()));
-    return supersededSince.isEmpty();
+    return StoredCheckpoints.newName(others.size() > 0 ? others : original.revisions());
   }
 
-  /** A cycle that made one of these can no longer succeed, since its lane has moved. */
-  private List<Checkpoint> superseded() {
-    Map<String, Checkpoint> lanes = lanes();
-    return store.storedCheckpoints().list().stream()
-        .filter(checkpoint -> !lanes.containsValue(checkpoint))
-        .filter(
-            checkpoint -> {
-              String lane = laneOf(checkpoint);
-              Checkpoint current = lane == null ? null : lanes.get(lane);
-              return current != null && createdAt(checkpoint) < createdAt(current);
-            })
-        .toList();
+  private void storeCopies(Map<String, Checkpoint> originals, Revision commit) {
+    originals.forEach(
+        (name, old) ->
+            checkpoints.add(
+                new Checkpoint(
+                    name, old.revisions().advance(commit), old.expires(), old.properties())));
   }
 
-  private boolean isBehind(String lane, RevisionVector target) {
-    Checkpoint checkpoint = lanes().get(lane);
-    return checkpoint != null && (!checkpoint.revisions().covers(target) || lags(checkpoint));
-  }
-
-  /** Whether it has no recent revision of some member that may compare with it. */
-  private boolean lags(Checkpoint checkpoint) {
-    long now = System.currentTimeMillis();
-    return MemberEntry.all(store.documents()).stream()
-        .filter(member -> member.isLive(now) && !member.isInvisible())
-        .map(member -> checkpoint.revisions().get(member.id()))
-        .anyMatch(last -> last == null || last.timestamp() < now - MAX_LAG.toMillis());
-  }
-
-  /** The checkpoint that each lane will next compare with. One without any indexes anew. */
-  private Map<String, Checkpoint> lanes() {
-    Map<String, String> recorded = laneCheckpoints(store);
-    boolean mayBeRunning = store.hasOtherLiveMembers();
-    Map<String, Checkpoint> lanes = new TreeMap<>();
-    for (Checkpoint checkpoint : store.storedCheckpoints().list()) {
-      String creator = laneOf(checkpoint);
-      // A first cycle is under way, or a lane's latest move has not been published yet.
-      if (creator != null && mayBeRunning) {
-        lanes.putIfAbsent(creator, checkpoint);
-      }
-      recorded.forEach(
-          (lane, name) -> {
-            if (name.equals(checkpoint.name())) {
-              lanes.put(lane, checkpoint);
-            }
-          });
+  private Lanes betweenCycles() {
+    Instant deadline = Instant.now().plus(patience);
+    Lanes lanes = new Lanes(store);
+    while (lanes.running().isPresent() && store.hasOtherLiveMembers()) {
+      waitFor(lanes.running().get(), deadline);
+      lanes = new Lanes(store);
     }
     return lanes;
   }
 
-  private static Map<String, String> laneCheckpoints(BundlorNodeStore store) {
-    Map<String, String> byLane = new HashMap<>();
-    for (PropertyState lane : store.getRoot().getChildNode(":async").getProperties()) {
-      if (Type.STRING.equals(lane.getType()) && AsyncIndexUpdate.isAsyncLaneName(lane.getName())) {
-        byLane.put(lane.getName(), lane.getValue(Type.STRING));
+  private void awaitLanes(RevisionVector target) {
+    Instant deadline = Instant.now().plus(patience);
+    for (String lane : upcoming().keySet()) {
+      for (boolean first = true; isBehind(lane, target); first = false) {
+        if (!first) {
+          waitFor(lane, deadline);
+        }
+        mover.move(lane, !store.hasOtherLiveMembers());
       }
     }
-    return byLane;
   }
 
-  private static @Nullable String laneOf(Checkpoint checkpoint) {
-    Map<String, String> properties = checkpoint.properties();
-    return "AsyncIndexUpdate".equals(properties.get("creator")) ? properties.get("name") : null;
+  private void waitFor(String lane, Instant deadline) {
+    if (Instant.now().isAfter(deadline)) {
+      throw new BundlorException(
+          ("The indexing lane '%s' has not caught up in %d s. See whether it is paused or failing"
+                  + " on the running members, or allow more time with --wait. If it is no longer"
+                  + " used, release its checkpoint.")
+              .formatted(lane, patience.toSeconds()));
+    }
+    Pause.millis(POLL.toMillis());
+    progress.advance(0);
   }
 
-  private static long createdAt(Checkpoint checkpoint) {
-    return Revision.parse(checkpoint.name()).timestamp();
+  private boolean isBehind(String lane, RevisionVector target) {
+    Checkpoint checkpoint = upcoming().get(lane);
+    return checkpoint != null && !checkpoint.revisions().covers(target);
+  }
+
+  /** A lane that is not among them indexes anew. */
+  private Map<String, Checkpoint> upcoming() {
+    Lanes lanes = new Lanes(store);
+    return store.hasOtherLiveMembers() ? lanes.upcoming() : lanes.current;
+  }
+
+  /** False if some must stay until the other members have seen their lane move. */
+  private boolean releaseSuperseded(Lanes lanes) {
+    Instant now = Instant.now();
+    Instant seen = store.hasOtherLiveMembers() ? now.minus(UNTIL_SEEN) : now;
+    lanes.superseded().forEach(checkpoint -> supersededSince.putIfAbsent(checkpoint.name(), now));
+    supersededSince
+        .entrySet()
+        .removeIf(since -> !since.getValue().isAfter(seen) && store.release(since.getKey()));
+    return supersededSince.isEmpty();
   }
 }

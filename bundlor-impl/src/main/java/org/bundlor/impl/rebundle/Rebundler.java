@@ -23,8 +23,7 @@ import org.bundlor.impl.state.StoredState;
 public final class Rebundler {
   /** What to do after a run that did not succeed. */
   public static final String UNFINISHED =
-      "The content is intact, but the job is not done: run it again within 12 hours, and before"
-          + " Oak is started.";
+      "The content and the indexes are intact. Run it again to do the rest.";
 
   private static final int ATTEMPTS = 5;
   private static final int NOTED_FAILURES = 20;
@@ -34,7 +33,10 @@ public final class Rebundler {
   private final Planner planner;
   private final Progress progress;
 
-  /** Applies the rules that are in force now. */
+  /**
+   * Applies the rules that are in force now. Nobody else may save through this member meanwhile,
+   * since the indexing lanes are moved past all of its commits.
+   */
   public Rebundler(BundlorNodeStore store, BundlingRules rules, Progress progress) {
     this.store = store;
     planner = new Planner(rules.rulesAt(store.getRoot()));
@@ -50,17 +52,18 @@ public final class Rebundler {
       progress.note("A real run would be refused. " + refusal.getMessage());
     }
     progress.phase("Planning", "nodes", Progress.UNKNOWN);
-    return new Survey(progress, roots -> {}, () -> {}).run(start);
+    return new Survey(progress, roots -> {}).run(start);
   }
 
   /**
    * Rebundles the nodes at and below a path, and returns once every indexing lane has passed.
    *
-   * @param patience how long to wait for the lanes, before and after
+   * @param patience how long to wait for the lanes, each time
    * @throws BundlorException if it refused, or if some nodes stay as they were
    */
   public RebundleReport run(String path, LaneMover lanes, Duration patience) {
-    start(path);
+    // Taken before the lanes catch up, so that they have indexed every node that the walk meets.
+    Planned start = start(path);
     CheckpointGuard guard = new CheckpointGuard(store, lanes, patience, progress);
     try {
       requireSafe();
@@ -72,14 +75,13 @@ public final class Rebundler {
     Commits commits = new Commits(guard);
     try {
       progress.phase("Rebundling", "nodes", Progress.UNKNOWN);
-      RebundleReport report = new Survey(progress, commits::commit, guard::keepUp).run(start(path));
+      RebundleReport report = new Survey(progress, commits::commit).run(start);
       progress.phase(LANES_PHASE, "", Progress.UNKNOWN);
       guard.finish();
       if (commits.failures == 0) {
         return report;
       }
     } catch (BundlorException e) {
-      guard.moveIfPossible(e);
       throw new BundlorException(e.getMessage() + " " + UNFINISHED, e);
     }
     throw new BundlorException(
@@ -105,7 +107,7 @@ public final class Rebundler {
                 .formatted(member.id()));
       }
     }
-    CheckpointGuard.requireOnlyLanes(store);
+    new Lanes(store).requireOwnerOf(checkpoint -> true);
   }
 
   /** Halves a commit that fails, so that one busy or oversized node holds up no other. */
@@ -119,10 +121,8 @@ public final class Rebundler {
 
     void commit(List<String> roots) {
       for (int attempt = 1; ; attempt++) {
-        guard.keepUp();
         try {
-          store.relayout(Set.copyOf(roots), planner);
-          guard.committed();
+          guard.relayout(Set.copyOf(roots), planner);
           return;
         } catch (CommitFailedException e) {
           if (roots.size() > 1) {
@@ -134,6 +134,8 @@ public final class Rebundler {
             giveUp(roots.get(0), e.getCause() == null ? e : e.getCause());
             return;
           }
+          // A node that has changed moves only once the lanes have indexed that.
+          guard.catchUp();
         }
       }
     }

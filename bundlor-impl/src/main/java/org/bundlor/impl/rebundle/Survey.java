@@ -19,10 +19,8 @@ final class Survey {
 
   private static final int BYTES_PER_COMMIT = 2 << 20;
 
-  private static final int NODES_BETWEEN_PAUSES = 10_000;
 
   private final Progress progress;
-  private final Runnable pause;
   private final Consumer<List<String>> commit;
   private final List<String> pending = new ArrayList<>();
   private int pendingMoves;
@@ -33,9 +31,8 @@ final class Survey {
   private long documentsAdded;
   private long narrowed;
 
-  /** Gives {@code commit} lists of paths, ancestors first, and runs {@code pause} now and then. */
-  Survey(Progress progress, Consumer<List<String>> commit, Runnable pause) {
-    this.pause = pause;
+  /** Gives {@code commit} lists of paths, ancestors first. */
+  Survey(Progress progress, Consumer<List<String>> commit) {
     this.progress = progress;
     this.commit = commit;
   }
@@ -48,9 +45,7 @@ final class Survey {
 
   private void visit(Planned planned, boolean belowNewDocument) {
     progress.advance(1);
-    if (++nodes % NODES_BETWEEN_PAUSES == 0) {
-      pause.run();
-    }
+    nodes++;
     if (planned.changesPattern()) {
       if (pendingMoves >= MOVES_PER_COMMIT || pendingBytes >= BYTES_PER_COMMIT) {
         flush();

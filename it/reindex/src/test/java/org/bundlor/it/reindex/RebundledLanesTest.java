@@ -12,7 +12,6 @@ import com.mongodb.client.model.UpdateOptions;
 import com.mongodb.client.model.Updates;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -22,7 +21,6 @@ import org.bundlor.format.Fields;
 import org.bundlor.format.JournalEntry;
 import org.bundlor.impl.rebundle.RebundleReport;
 import org.bundlor.impl.rebundle.Rebundler;
-import org.bundlor.impl.state.StoredState;
 import org.bundlor.lucene.FileIndex;
 import org.bundlor.lucene.StandaloneLanes;
 import org.bundlor.rules.LayeredRules;
@@ -123,34 +121,6 @@ class RebundledLanesTest {
     startOak();
     assertThat(isRebundled()).isTrue();
     assertThat(filesWith(oak, "heron")).containsOnly("/docs/first", "/docs/second");
-  }
-
-  @Test
-  void withNoMemberAliveTheLaneFollowsEachCommit() throws Exception {
-    oak.dispose();
-    try (Site site = Site.mongo(folder, mongo.uri())) {
-      var lanes = new StandaloneLanes(site.store(), Progress.NONE);
-      var phases = new ArrayList<Boolean>();
-      Progress progress =
-          new Progress() {
-            @Override
-            public void phase(String name, String unit, long total) {
-              var indexed = site.store().retrieve(site.laneCheckpoint());
-              var file = (StoredState) indexed.getChildNode("docs").getChildNode("first");
-              phases.add(file.content().pattern() != null);
-            }
-
-            @Override
-            public void advance(long count) {}
-
-            @Override
-            public void note(String message) {}
-          };
-
-      new Rebundler(site.store(), new LayeredRules(), progress).run("/", lanes::move, PATIENCE);
-
-      assertThat(phases).as("before the last wait begins").containsExactly(false, false, true);
-    }
   }
 
   @Test

@@ -3,6 +3,7 @@ package org.bundlor.it.bundling;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+import static org.bundlor.it.bundling.Rebundling.afterNodes;
 
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Updates;
@@ -14,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.jackrabbit.oak.api.CommitFailedException;
@@ -308,27 +308,42 @@ class RebundleTest extends SharedDatabase {
     disable(TYPE);
     long merges = branchMerges();
 
-    assertThat(Rebundling.run(bundlor, "/n").documentsAdded()).isEqualTo(1);
+    try (Member unused = Member.open(Kind.BUNDLOR, mongo.uri())) {
+      assertThat(Rebundling.run(bundlor, "/n").documentsAdded()).isEqualTo(1);
+    }
 
     assertThat(branchMerges()).isGreaterThan(merges);
     assertThat(node(bundlor, "/n/c").getChildNodeNames()).hasSize(300);
   }
 
   @Test
-  void aNodeAboveVeryManyDocumentsLeavesOnlyWhileNoOtherMemberRuns() {
+  void aSaveWhoseCommitRootHasJustEnteredABundleOutlivesThatDocument() throws Exception {
+    List<String> paths = List.of("/n/c/a", "/n/c/b");
+    bundlor.commit(root -> paths.forEach(path -> Trees.create(root, path)));
+    bundlor.commit(RebundleTest::typed);
     setRule("c");
-    bundlor.commit(
-        root ->
-            IntStream.rangeClosed(0, 10_000).forEach(i -> typed(root).child("c").child("n" + i)));
-    disable(TYPE);
-    List<String> notes = new ArrayList<>();
-    try (Member unused = Member.open(Kind.BUNDLOR, mongo.uri())) {
-      assertThatThrownBy(() -> Rebundling.run(bundlor, "/n", afterNodes(0, () -> {}, notes::add)))
-          .hasMessageContaining("1 of the nodes");
+    bundlor.runBackgroundWork();
+    try (Member stale = Member.open(Kind.BUNDLOR, mongo.uri())) {
+      NodeBuilder late = stale.root().builder();
+      paths.forEach(path -> Trees.create(late, path).setProperty("late", true));
+      stale
+          .store()
+          .merge(
+              late,
+              (before, after, info) -> {
+                assertThat(Rebundling.run(bundlor, "/n").changed()).isOne();
+                return after;
+              },
+              CommitInfo.EMPTY);
+      bundlor.catchUpWith(stale);
     }
-    assertThat(notes).singleElement().asString().contains("/n/c", "no other member");
+    var commitRoot = Filters.and(Filters.eq("2:/n/c"), Filters.exists("_revisions"));
+    assertThat(mongo.collection("nodes").countDocuments(commitRoot)).isOne();
 
-    assertThat(Rebundling.run(bundlor, "/n").documentsAdded()).isEqualTo(1);
+    Rebundling.collect(bundlor);
+
+    assertThat(documents(":/n/c$")).isEmpty();
+    assertThat(paths).allMatch(path -> node(bundlor, path).getBoolean("late"));
   }
 
   @Test
@@ -365,27 +380,6 @@ class RebundleTest extends SharedDatabase {
 
     assertThat(notes).singleElement().asString().contains("/a/n", ":doc-mine");
     assertThat(Rebundling.layout(bundlor, "/b")).containsEntry("n/c", false);
-  }
-
-  private static Progress afterNodes(long nodes, Runnable action, Consumer<String> notes) {
-    return new Progress() {
-      private long seen;
-
-      @Override
-      public void phase(String name, String unit, long total) {}
-
-      @Override
-      public void advance(long count) {
-        if (count > 0 && (seen += count) == nodes) {
-          action.run();
-        }
-      }
-
-      @Override
-      public void note(String message) {
-        notes.accept(message);
-      }
-    };
   }
 
   private void collectWithBinaries() {

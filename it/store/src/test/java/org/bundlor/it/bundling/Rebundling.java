@@ -3,6 +3,7 @@ package org.bundlor.it.bundling;
 import java.time.Duration;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.apache.jackrabbit.oak.commons.PathUtils;
 import org.apache.jackrabbit.oak.spi.state.NodeState;
 import org.apache.jackrabbit.oak.spi.state.NodeStateUtils;
@@ -55,6 +56,27 @@ final class Rebundling {
 
   static long liveDocuments(Member member, String path) {
     return layout(member, path).values().stream().filter(own -> own).count();
+  }
+
+  static Progress afterNodes(long nodes, Runnable action, Consumer<String> notes) {
+    return new Progress() {
+      private long seen;
+
+      @Override
+      public void phase(String name, String unit, long total) {}
+
+      @Override
+      public void advance(long count) {
+        if (count > 0 && (seen += count) == nodes) {
+          action.run();
+        }
+      }
+
+      @Override
+      public void note(String message) {
+        notes.accept(message);
+      }
+    };
   }
 
   static BundlorNodeStore store(Member member) {
