@@ -1,6 +1,7 @@
 package org.bundlor.impl.rebundle;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.apache.jackrabbit.oak.api.CommitFailedException;
@@ -77,6 +78,7 @@ public final class Rebundler {
       progress.phase("Rebundling", "nodes", Progress.UNKNOWN);
       RebundleReport report = new Survey(progress, commits::commit).run(start);
       progress.phase(LANES_PHASE, "", Progress.UNKNOWN);
+      commits.retryPostponed();
       guard.finish();
       if (commits.failures == 0) {
         return report;
@@ -113,6 +115,8 @@ public final class Rebundler {
   /** Halves a commit that fails, so that one busy or oversized node holds up no other. */
   private final class Commits {
     private final CheckpointGuard guard;
+    private List<String> postponed = new ArrayList<>();
+    private int attempt = 1;
     private long failures;
 
     Commits(CheckpointGuard guard) {
@@ -120,23 +124,28 @@ public final class Rebundler {
     }
 
     void commit(List<String> roots) {
-      for (int attempt = 1; ; attempt++) {
-        try {
-          guard.relayout(Set.copyOf(roots), planner);
-          return;
-        } catch (CommitFailedException e) {
-          if (roots.size() > 1) {
-            commit(roots.subList(0, roots.size() / 2));
-            commit(roots.subList(roots.size() / 2, roots.size()));
-            return;
-          }
-          if (attempt == ATTEMPTS || !e.isOfType(CommitFailedException.MERGE)) {
-            giveUp(roots.get(0), e.getCause() == null ? e : e.getCause());
-            return;
-          }
-          // A node that has changed moves only once the lanes have indexed that.
-          guard.catchUp();
+      try {
+        guard.relayout(Set.copyOf(roots), planner);
+      } catch (CommitFailedException e) {
+        if (roots.size() > 1) {
+          commit(roots.subList(0, roots.size() / 2));
+          commit(roots.subList(roots.size() / 2, roots.size()));
+        } else if (attempt < ATTEMPTS && e.isOfType(CommitFailedException.MERGE)) {
+          postponed.add(roots.get(0));
+        } else {
+          giveUp(roots.get(0), e.getCause() == null ? e : e.getCause());
         }
+      }
+    }
+
+    /** A node that has changed moves once the lanes have indexed that. One wait serves all. */
+    void retryPostponed() {
+      while (!postponed.isEmpty()) {
+        List<String> roots = postponed;
+        postponed = new ArrayList<>();
+        attempt++;
+        guard.catchUp();
+        roots.forEach(root -> commit(List.of(root)));
       }
     }
 

@@ -51,7 +51,7 @@ class BundlingToolsIT {
 
   @Test
   void adviceRulesAndRebundlingLeaveTheSameTreeInFewerDocuments() throws InterruptedException {
-    letOakWrite();
+    timed("Oak writes", this::letOakWrite);
     goThroughTheCommands(new Cli(directory, mongo.uri()));
   }
 
@@ -80,7 +80,7 @@ class BundlingToolsIT {
     report("Collected");
     assertThat(mongo.collection("nodes").countDocuments(Filters.regex("_id", ":/content/.*jpg")))
         .isEqualTo(COUNT);
-    assertOakReadsTheAssets();
+    timed("Oak reads the same tree", this::assertOakReadsTheAssets);
     assertThat(timed(cli, "check")).singleElement().asString().endsWith("No faults.");
   }
 
@@ -134,6 +134,14 @@ class BundlingToolsIT {
           .containsExactly(oak.getRoot().getChildNode(":async").getString("async"));
     } finally {
       oak.dispose();
+    }
+  }
+
+  private static void timed(String step, Runnable work) {
+    long start = System.nanoTime();
+    work.run();
+    if (FULL) {
+      System.out.printf("%s: %.1f s%n", step, (System.nanoTime() - start) / 1e9);
     }
   }
 

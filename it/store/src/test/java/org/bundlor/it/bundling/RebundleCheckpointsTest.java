@@ -214,7 +214,7 @@ class RebundleCheckpointsTest {
     }
     try (var lane = new AsyncIndexUpdate(name, oak, (type, definition, root, callback) -> null)) {
       lane.run();
-      assertThat(lane.isFailing()).as(lane.getIndexStats()::getLatestError).isFalse();
+      assertThat(lane.isFailing()).isFalse();
     }
     oak.runBackgroundOperations();
   }

@@ -173,7 +173,7 @@ class RebundleTest extends SharedDatabase {
         afterNodes(1000, () -> checkpoints.add(bundlor.store().checkpoint(3_600_000)), note -> {});
 
     assertThatThrownBy(() -> Rebundling.run(bundlor, "/", progress))
-        .satisfies(e -> assertThat(e).hasMessageContainingAll(checkpoints.get(0), "run it again"));
+        .satisfies(e -> assertThat(e).hasMessageContainingAll(checkpoints.get(0), "Run it again"));
     assertThat(Rebundling.dryRun(bundlor, "/").changed()).isBetween(1L, 119L);
   }
 
