@@ -250,8 +250,11 @@ public final class BundlorNodeStore implements NodeStore, Observable, Clusterabl
   }
 
   /** As {@link org.bundlor.impl.commit.Merger#relayout}. For a writer only. */
-  public StoredState relayout(StoredState base, Set<String> roots, Layouts layouts, LaneMove lanes) throws CommitFailedException {
-    return Objects.requireNonNull(member, "The store is read-only").merger().relayout(base, roots, layouts, lanes);
+  public StoredState relayout(StoredState base, Set<String> roots, Layouts layouts, LaneMove lanes)
+      throws CommitFailedException {
+    return Objects.requireNonNull(member, "The store is read-only")
+        .merger()
+        .relayout(base, roots, layouts, lanes);
   }
 
   /** Where the node at an absolute path is stored at head; empty if there is none. */

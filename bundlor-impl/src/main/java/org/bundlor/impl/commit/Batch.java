@@ -4,16 +4,16 @@ import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.LinkedHashMap;
-import java.util.Set;
-import org.bundlor.api.store.DocumentStore;
-import org.bundlor.api.store.Table;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.apache.jackrabbit.oak.commons.PathUtils;
+import org.bundlor.api.store.DocumentStore;
+import org.bundlor.api.store.Table;
 import org.bundlor.format.Document;
 import org.bundlor.format.Fields;
 import org.bundlor.format.Ids;
@@ -63,7 +63,9 @@ final class Batch {
     List<String> ids = new ArrayList<>();
     for (Commit commit : commits) {
       ids.add(Ids.of(commit.rootPath));
-      for (int i = commit.nextUnwritten(0); i < commit.early.size(); i = commit.nextUnwritten(i + 1)) {
+      for (int i = commit.nextUnwritten(0);
+          i < commit.early.size();
+          i = commit.nextUnwritten(i + 1)) {
         DocumentChange change = commit.early.get(i);
         // A new node most likely has no document. If it has, the insert says so.
         if (commit.refusals > 0
@@ -85,7 +87,9 @@ final class Batch {
   void add(Commit commit) {
     Conflicts conflicts = new Conflicts(writer, branches, commit);
     List<Step> own = new ArrayList<>();
-    for (int i = commit.nextUnwritten(0); i < commit.early.size(); i = commit.nextUnwritten(i + 1)) {
+    for (int i = commit.nextUnwritten(0);
+        i < commit.early.size();
+        i = commit.nextUnwritten(i + 1)) {
       DocumentChange change = commit.early.get(i);
       Copy copy = copyOf(change.id());
       Write write = guarded(commit, change, copy, conflicts);
@@ -226,7 +230,8 @@ final class Batch {
     return write;
   }
 
-  private Step step(Commit commit, int position, @Nullable DocumentChange change, Write write, Copy copy) {
+  private Step step(
+      Commit commit, int position, @Nullable DocumentChange change, Write write, Copy copy) {
     new DeadEntries(writer, branches).removeWith(write, copy);
     write.max(Fields.MODIFIED, Fields.modifiedAt(commit.revision().timestamp()));
     Document before = copy.document();

@@ -25,7 +25,8 @@ final class BranchMerge extends Commit {
   /** Oak expects each piece to have a merge revision of its own, in the same order. */
   private final List<Revision> mergeRevisions = new ArrayList<>();
 
-  BranchMerge(Writer writer, Branches branches, View branch, CommitInfo info, Consumer<Revision> onStart) {
+  BranchMerge(
+      Writer writer, Branches branches, View branch, CommitInfo info, Consumer<Revision> onStart) {
     super(writer, branch, new ChangeSet(), "/");
     this.branches = branches;
     this.info = info;

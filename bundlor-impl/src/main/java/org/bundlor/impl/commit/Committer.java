@@ -5,11 +5,7 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import org.bundlor.api.BundlorException;
-import org.bundlor.api.store.DocumentStore;
 import org.bundlor.api.store.StoreException;
-import org.bundlor.api.store.Table;
-import org.bundlor.format.Write;
-import org.bundlor.impl.cache.DocumentCache;
 
 /**
  * Writes a group of commits, under the write lock, in as few batches as the store allows.

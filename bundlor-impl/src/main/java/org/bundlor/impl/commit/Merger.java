@@ -93,7 +93,8 @@ public final class Merger {
    * @throws CommitFailedException of type {@code MERGE} if another commit won and is visible now,
    *     and of type {@code CONSTRAINT} if a document cannot be stored that way
    */
-  public StoredState relayout(StoredState base, Set<String> roots, Layouts layouts, LaneMove lanes) throws CommitFailedException {
+  public StoredState relayout(StoredState base, Set<String> roots, Layouts layouts, LaneMove lanes)
+      throws CommitFailedException {
     try {
       writer.lease().check();
       return persister.relayout(base, roots, layouts, lanes);

@@ -72,7 +72,9 @@ final class Persister {
     try {
       ChangeSet rest = walk.get();
       if (run.view.branch().isEmpty()) {
-        return rest.isEmpty() ? head : queue.submit(new TrunkCommit(writer, run.view, rest, info, onStart));
+        return rest.isEmpty()
+            ? head
+            : queue.submit(new TrunkCommit(writer, run.view, rest, info, onStart));
       }
       run.addPiece(rest);
       return queue.submit(new BranchMerge(writer, branches, run.view, info, onStart));

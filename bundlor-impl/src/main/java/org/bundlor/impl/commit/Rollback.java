@@ -65,7 +65,8 @@ final class Rollback {
   /** Takes out the changes that are known to be stored. */
   void undoWritten(Commit commit) {
     if (!commit.written.isEmpty()) {
-      List<Write> undo = undoing(commit, commit.written.stream().mapToObj(commit.early::get).toList());
+      List<Write> undo =
+          undoing(commit, commit.written.stream().mapToObj(commit.early::get).toList());
       undo.add(
           Write.update(Ids.of(commit.rootPath))
               .unsetEntry(Fields.COLLISIONS, commit.revision().toString()));

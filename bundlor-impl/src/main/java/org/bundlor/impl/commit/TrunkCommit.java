@@ -16,7 +16,8 @@ final class TrunkCommit extends Commit {
   private final CommitInfo info;
   private final Consumer<Revision> onStart;
 
-  TrunkCommit(Writer writer, View base, ChangeSet changes, CommitInfo info, Consumer<Revision> onStart) {
+  TrunkCommit(
+      Writer writer, View base, ChangeSet changes, CommitInfo info, Consumer<Revision> onStart) {
     super(writer, base, changes, changes.commitRoot);
     this.info = info;
     this.onStart = onStart;

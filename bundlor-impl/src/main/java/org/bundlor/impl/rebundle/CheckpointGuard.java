@@ -74,7 +74,8 @@ final class CheckpointGuard {
       names.put(lane.getKey(), name);
     }
     var move =
-        new LaneMove(indexed.advance(ownPartOf(lanes.root)), names, at -> storeCopies(originals, at));
+        new LaneMove(
+            indexed.advance(ownPartOf(lanes.root)), names, at -> storeCopies(originals, at));
     try {
       committed = ownPartOf(store.relayout(lanes.root, roots, layouts, move));
     } catch (CommitFailedException e) {

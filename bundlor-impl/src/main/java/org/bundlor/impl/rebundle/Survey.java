@@ -19,7 +19,6 @@ final class Survey {
 
   private static final int BYTES_PER_COMMIT = 2 << 20;
 
-
   private final Progress progress;
   private final Consumer<List<String>> commit;
   private final List<String> pending = new ArrayList<>();

@@ -89,7 +89,8 @@ class RebundleCheckpointsTest {
     String text = "x".repeat(3000);
     addUnbundled("/n", n -> IntStream.range(0, 400).forEach(i -> n.child("c").child(i + text)));
     rebundle("/n", () -> {});
-    save(root -> Trees.create(root, OakStores.RULES_PATH).child(TYPE).setProperty("disabled", true));
+    save(
+        root -> Trees.create(root, OakStores.RULES_PATH).child(TYPE).setProperty("disabled", true));
 
     rebundle("/n", () -> {});
 
@@ -139,7 +140,9 @@ class RebundleCheckpointsTest {
   /** A type that comes later does not start a bundle. */
   private void addUnbundled(String path, Consumer<NodeBuilder> fill) {
     save(root -> fill.accept(Trees.create(root, path).setProperty("p", 0)));
-    save(root -> Trees.create(root, path).setProperty("jcr:primaryType", TYPE, Type.NAME).child("c"));
+    save(
+        root ->
+            Trees.create(root, path).setProperty("jcr:primaryType", TYPE, Type.NAME).child("c"));
   }
 
   private void rebundle(String path, Runnable afterCatchUp) {
