@@ -84,7 +84,7 @@ public final class ConfigurationCheck extends Check implements ConfigurationList
     String name = component.description.name;
     if (component.failure != null) {
       log.critical(
-          "{} did not start: {} It tries again when its configuration is saved.",
+          "{} did not start: {} Saving its configuration starts it again.",
           name,
           Components.reasonIn(component.failure));
     } else if (component.state == ComponentConfigurationDTO.UNSATISFIED_REFERENCE) {
