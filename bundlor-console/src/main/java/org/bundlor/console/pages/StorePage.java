@@ -9,7 +9,6 @@ import java.util.function.Function;
 import org.apache.felix.webconsole.servlet.ServletConstants;
 import org.bundlor.api.store.Checkpoint;
 import org.bundlor.console.Services;
-import org.bundlor.format.Revision;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
@@ -32,7 +31,7 @@ public final class StorePage extends Page {
     static CheckpointRow of(Checkpoint checkpoint) {
       return new CheckpointRow(
           checkpoint.name(),
-          Instant.ofEpochMilli(Revision.parse(checkpoint.name()).timestamp()),
+          checkpoint.created(),
           checkpoint.expires(),
           new TreeMap<>(checkpoint.properties()));
     }

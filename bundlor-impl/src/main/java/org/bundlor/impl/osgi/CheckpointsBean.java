@@ -1,14 +1,12 @@
 package org.bundlor.impl.osgi;
 
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Map;
 import javax.management.openmbean.OpenDataException;
 import javax.management.openmbean.TabularDataSupport;
 import org.apache.jackrabbit.oak.commons.jmx.AbstractCheckpointMBean;
 import org.bundlor.api.store.Checkpoint;
 import org.bundlor.api.store.Checkpoints;
-import org.bundlor.format.Revision;
 
 /** The checkpoints in JMX. Oak's Lucene service does not start without this bean. */
 final class CheckpointsBean extends AbstractCheckpointMBean {
@@ -24,7 +22,7 @@ final class CheckpointsBean extends AbstractCheckpointMBean {
       table.put(
           toCompositeData(
               checkpoint.name(),
-              Instant.ofEpochMilli(createdAt(checkpoint)).toString(),
+              checkpoint.created().toString(),
               checkpoint.expires().toString(),
               checkpoint.properties()));
     }
@@ -32,7 +30,7 @@ final class CheckpointsBean extends AbstractCheckpointMBean {
 
   @Override
   public long getOldestCheckpointCreationTimestamp() {
-    return checkpoints.list().stream().mapToLong(CheckpointsBean::createdAt).min().orElse(0);
+    return checkpoints.list().stream().mapToLong(c -> c.created().toEpochMilli()).min().orElse(0);
   }
 
   @Override
@@ -43,9 +41,5 @@ final class CheckpointsBean extends AbstractCheckpointMBean {
   @Override
   public boolean releaseCheckpoint(String name) {
     return checkpoints.release(name);
-  }
-
-  private static long createdAt(Checkpoint checkpoint) {
-    return Revision.parse(checkpoint.name()).timestamp();
   }
 }
