@@ -50,7 +50,7 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
-      <!-- Only for the LeaseFailureHandler interface, which applications already implement. -->
+      <!-- Only for the interfaces in document.spi, which applications and Lucene already implement. -->
       <groupId>org.apache.jackrabbit</groupId>
       <artifactId>oak-store-document</artifactId>
       <scope>provided</scope>

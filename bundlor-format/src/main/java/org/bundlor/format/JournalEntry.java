@@ -3,6 +3,8 @@ package org.bundlor.format;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A document of {@code journal}. A trunk entry names what one member changed since its previous
@@ -48,12 +50,15 @@ public record JournalEntry(Document document) {
    * A new trunk entry.
    *
    * @param merged ids of branch entries whose paths count as changed
+   * @param properties what the application stores in it, by name
    */
-  public static Write trunk(Revision revision, ChangeTree changes, List<String> merged) {
+  public static Write trunk(
+      Revision revision, ChangeTree changes, List<String> merged, Map<String, String> properties) {
     Write entry = entry(id(revision), revision, changes).set(COMPLETE, "true");
     if (!merged.isEmpty()) {
       entry.set(MERGED, String.join(",", merged));
     }
+    properties.forEach((name, text) -> entry.set(Keys.escape(name), text));
     return entry;
   }
 
@@ -94,6 +99,17 @@ public record JournalEntry(Document document) {
     } catch (FormatException e) {
       throw document.malformed(e.getMessage());
     }
+  }
+
+  /** The length of the text that holds this entry's own paths. */
+  public int changesLength() {
+    String json = document.string(CHANGES);
+    return json == null ? 0 : json.length();
+  }
+
+  /** What the application has stored in a trunk entry under that name. */
+  public @Nullable String property(String name) {
+    return document.string(Keys.escape(name));
   }
 
   /**

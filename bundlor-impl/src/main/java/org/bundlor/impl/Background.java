@@ -69,7 +69,8 @@ final class Background implements AutoCloseable {
       if (!failing && !pointless.getAsBoolean()) {
         LOG.warn("The background task '{}' failed and will try again: {}", name, e.getMessage());
       }
-    } catch (RuntimeException | OutOfMemoryError e) {
+    } catch (RuntimeException | Error e) {
+      // A member without one of its tasks would keep its lease, and fall behind for good.
       LOG.error("The background task '{}' failed and will try again", name, e);
     }
     return false;

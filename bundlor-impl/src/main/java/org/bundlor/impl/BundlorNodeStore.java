@@ -92,8 +92,9 @@ public final class BundlorNodeStore implements NodeStore, Observable, Clusterabl
     Reader reader = new Reader(documents, blobs, 0, settings.cacheBytes());
     Head head = Follower.start(documents, reader);
     Background background = new Background(() -> false);
-    background.every(
-        settings.syncInterval(), "follow", new Follower(documents, reader, head, v -> {})::follow);
+    Follower follower =
+        new Follower(documents, reader, head, settings.journalProperties(), published -> {});
+    background.every(settings.syncInterval(), "follow", follower::follow);
     return new BundlorNodeStore(documents, reader, head, null, background::close);
   }
 

@@ -47,13 +47,15 @@ final class Member implements AutoCloseable {
       Reader reader = new Reader(store, blobs, lease.clusterId(), settings.cacheBytes());
       Head head = Follower.start(store, reader);
       clock.pass(head.revisions());
-      Publisher publisher = new Publisher(store, reader, head, clock);
+      Publisher publisher = new Publisher(store, reader, head, clock, settings.journalProperties());
+      head.addObserver(publisher);
       Member member = new Member(new Writer(store, reader, head, clock, publisher), rules, renewal);
       reader.spillWith(member.merger::spill);
       member.publish();
       member.upkeep.every(settings.syncInterval(), "publish", member::tidyAndPublish);
       if (store.isShared()) {
-        Follower follower = new Follower(store, reader, head, clock::pass);
+        Follower follower =
+            new Follower(store, reader, head, settings.journalProperties(), clock::pass);
         member.upkeep.every(settings.syncInterval(), "follow", follower::follow);
         member.upkeep.every(lease.renewalInterval(), "recover", recoveries::recoverOthers);
       }

@@ -2,7 +2,9 @@ package org.bundlor.impl;
 
 import java.time.Duration;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.bundlor.api.BundlorException;
+import org.bundlor.impl.journal.JournalProperties;
 
 /**
  * How a node store runs.
@@ -12,13 +14,15 @@ import org.bundlor.api.BundlorException;
  * @param lease how long the others wait for a silent member before they recover it
  * @param syncInterval how often own commits are published, and other members' are looked for
  * @param onLeaseLost told once, on a thread of its own, when the member has had to stop for good
+ * @param journalProperties gives a new, empty instance at each call
  */
 public record StoreSettings(
     long cacheBytes,
     boolean invisible,
     Duration lease,
     Duration syncInterval,
-    Consumer<BundlorException> onLeaseLost) {
+    Consumer<BundlorException> onLeaseLost,
+    Supplier<JournalProperties> journalProperties) {
 
   private static final long MIB = 1 << 20;
 
@@ -39,26 +43,41 @@ public record StoreSettings(
   public static StoreSettings defaults() {
     long cacheBytes = Math.min(256 * MIB, Runtime.getRuntime().maxMemory() / 4);
     return new StoreSettings(
-        cacheBytes, false, Duration.ofMinutes(2), Duration.ofSeconds(1), cause -> {});
+        cacheBytes,
+        false,
+        Duration.ofMinutes(2),
+        Duration.ofSeconds(1),
+        cause -> {},
+        () -> JournalProperties.NONE);
   }
 
   public StoreSettings withCacheBytes(long cacheBytes) {
-    return new StoreSettings(cacheBytes, invisible, lease, syncInterval, onLeaseLost);
+    return new StoreSettings(
+        cacheBytes, invisible, lease, syncInterval, onLeaseLost, journalProperties);
   }
 
   public StoreSettings withInvisible(boolean invisible) {
-    return new StoreSettings(cacheBytes, invisible, lease, syncInterval, onLeaseLost);
+    return new StoreSettings(
+        cacheBytes, invisible, lease, syncInterval, onLeaseLost, journalProperties);
   }
 
   public StoreSettings withLease(Duration lease) {
-    return new StoreSettings(cacheBytes, invisible, lease, syncInterval, onLeaseLost);
+    return new StoreSettings(
+        cacheBytes, invisible, lease, syncInterval, onLeaseLost, journalProperties);
   }
 
   public StoreSettings withSyncInterval(Duration syncInterval) {
-    return new StoreSettings(cacheBytes, invisible, lease, syncInterval, onLeaseLost);
+    return new StoreSettings(
+        cacheBytes, invisible, lease, syncInterval, onLeaseLost, journalProperties);
   }
 
   public StoreSettings withOnLeaseLost(Consumer<BundlorException> onLeaseLost) {
-    return new StoreSettings(cacheBytes, invisible, lease, syncInterval, onLeaseLost);
+    return new StoreSettings(
+        cacheBytes, invisible, lease, syncInterval, onLeaseLost, journalProperties);
+  }
+
+  public StoreSettings withJournalProperties(Supplier<JournalProperties> journalProperties) {
+    return new StoreSettings(
+        cacheBytes, invisible, lease, syncInterval, onLeaseLost, journalProperties);
   }
 }

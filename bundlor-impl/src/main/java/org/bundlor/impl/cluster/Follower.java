@@ -2,8 +2,8 @@ package org.bundlor.impl.cluster;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.jackrabbit.oak.spi.commit.CommitInfo;
 import org.bundlor.api.store.DocumentStore;
 import org.bundlor.format.ChangeTree;
@@ -12,6 +12,7 @@ import org.bundlor.format.Fields;
 import org.bundlor.format.Revision;
 import org.bundlor.format.RevisionVector;
 import org.bundlor.impl.journal.Journal;
+import org.bundlor.impl.journal.JournalProperties;
 import org.bundlor.impl.state.Head;
 import org.bundlor.impl.state.Reader;
 import org.jspecify.annotations.Nullable;
@@ -24,14 +25,20 @@ public final class Follower {
   private final DocumentStore store;
   private final Reader reader;
   private final Head head;
+  private final Supplier<JournalProperties> newProperties;
   private final Consumer<RevisionVector> beforeAdopting;
 
   /** Follows the store. A writer passes in its wait for the clock. */
   public Follower(
-      DocumentStore store, Reader reader, Head head, Consumer<RevisionVector> beforeAdopting) {
+      DocumentStore store,
+      Reader reader,
+      Head head,
+      Supplier<JournalProperties> newProperties,
+      Consumer<RevisionVector> beforeAdopting) {
     this.store = store;
     this.reader = reader;
     this.head = head;
+    this.newProperties = newProperties;
     this.beforeAdopting = beforeAdopting;
   }
 
@@ -49,21 +56,24 @@ public final class Follower {
     RevisionVector seen = head.revisions();
     RevisionVector published = root.vector(Fields.LAST_REV);
     List<News> news = new ArrayList<>();
+    JournalProperties properties = newProperties.get();
     for (Revision revision : published) {
       if (!seen.covers(revision)) {
         ChangeTree paths = new ChangeTree();
-        boolean complete = new Journal(store, paths).addPublished(seen, revision);
+        boolean complete = new Journal(store, paths, properties).addPublished(seen, revision);
         news.add(new News(revision, complete ? paths : null));
       }
     }
     if (!news.isEmpty()) {
       beforeAdopting.accept(published);
-      head.runLocked(() -> adopt(news));
+      CommitInfo info =
+          new CommitInfo(CommitInfo.OAK_UNKNOWN, CommitInfo.OAK_UNKNOWN, properties.info(), true);
+      head.runLocked(() -> adopt(news, info));
     }
     reader.documents().sweptUpTo(root.vector(Fields.SWEEP_REV));
   }
 
-  private void adopt(List<News> news) {
+  private void adopt(List<News> news, CommitInfo info) {
     RevisionVector revisions = head.revisions();
     for (News item : news) {
       ChangeTree paths = item.paths();
@@ -76,7 +86,6 @@ public final class Follower {
       revisions = revisions.advance(item.upTo());
       reader.changes().trim(RevisionVector.EMPTY.advance(item.upTo()));
     }
-    head.advance(
-        revisions, new CommitInfo(CommitInfo.OAK_UNKNOWN, CommitInfo.OAK_UNKNOWN, Map.of(), true));
+    head.advance(revisions, info);
   }
 }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import org.apache.jackrabbit.oak.commons.collections.ListUtils;
@@ -15,6 +16,7 @@ import org.bundlor.format.Ids;
 import org.bundlor.format.JournalEntry;
 import org.bundlor.format.Revision;
 import org.bundlor.format.Write;
+import org.bundlor.impl.journal.JournalProperties;
 import org.bundlor.impl.journal.PackedPaths;
 
 /**
@@ -34,6 +36,12 @@ final class Publication {
   /** Ids of branch entries in the journal. */
   final List<String> merged = new ArrayList<>();
 
+  final JournalProperties properties;
+
+  Publication(JournalProperties properties) {
+    this.properties = properties;
+  }
+
   /**
    * Writes the journal, the ancestors' {@code _lastRev} and, last, the root's, which makes it
    * count. The sweep revision moves along, so every commit up to {@code revision} must be decided.
@@ -41,8 +49,9 @@ final class Publication {
    * @param nodes sends updates to {@code nodes}
    */
   void write(DocumentStore store, Function<List<Write>, BitSet> nodes, Revision revision) {
-    if (!paths.isEmpty() || !merged.isEmpty()) {
-      store.write(Table.JOURNAL, JournalEntry.trunk(revision, paths, merged));
+    Map<String, String> texts = properties.serialized();
+    if (!paths.isEmpty() || !merged.isEmpty() || !texts.isEmpty()) {
+      store.write(Table.JOURNAL, JournalEntry.trunk(revision, paths, merged, texts));
     }
     stamp(nodes, List.copyOf(ancestors), revision);
     packedAncestors.forEach(packed -> stamp(nodes, packed.unpack(), revision));

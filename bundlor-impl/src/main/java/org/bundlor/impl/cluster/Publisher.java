@@ -4,17 +4,22 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
+import org.apache.jackrabbit.oak.spi.commit.CommitInfo;
+import org.apache.jackrabbit.oak.spi.commit.Observer;
+import org.apache.jackrabbit.oak.spi.state.NodeState;
 import org.bundlor.api.store.StoreException;
 import org.bundlor.format.ChangeTree;
 import org.bundlor.format.Revision;
 import org.bundlor.format.RevisionVector;
 import org.bundlor.impl.journal.BranchCommit;
+import org.bundlor.impl.journal.JournalProperties;
 import org.bundlor.impl.state.Head;
 import org.bundlor.impl.state.Reader;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers this member's commits and tells the others of them. Callers hold the write lock. */
-public final class Publisher {
+public final class Publisher implements Observer {
   /** Twice this, as one publication can come to, is still below the limit of a journal entry. */
   public static final int MAX_JOURNAL_BYTES = 6 << 20;
 
@@ -25,17 +30,25 @@ public final class Publisher {
   private final Reader reader;
   private final Head head;
   private final RevisionClock clock;
-  private Publication pending = new Publication();
+  private final Supplier<JournalProperties> newProperties;
+  private Publication pending;
   private long pendingBytes;
   private boolean needsRevision = true;
   private @Nullable Revision published;
   private long notBefore;
 
-  public Publisher(LeasedStore store, Reader reader, Head head, RevisionClock clock) {
+  public Publisher(
+      LeasedStore store,
+      Reader reader,
+      Head head,
+      RevisionClock clock,
+      Supplier<JournalProperties> newProperties) {
     this.store = store;
     this.reader = reader;
     this.head = head;
     this.clock = clock;
+    this.newProperties = newProperties;
+    pending = new Publication(newProperties.get());
   }
 
   /** The most that a node's name can take in a journal entry. */
@@ -47,6 +60,14 @@ public final class Publisher {
     pending.paths.addAll(paths);
     pending.ancestors.addAll(ancestors);
     pendingBytes += journalBytes;
+  }
+
+  /** Must be the head's first observer: Lucene's takes its property out of the commit's context. */
+  @Override
+  public void contentChanged(NodeState root, CommitInfo info) {
+    if (!info.isExternal()) {
+      pending.properties.addCommit(info);
+    }
   }
 
   public void merged(List<BranchCommit> branch) {
@@ -111,7 +132,7 @@ public final class Publisher {
       notBefore = System.currentTimeMillis() + store.lease().writeWindowMillis();
       throw e;
     }
-    pending = new Publication();
+    pending = new Publication(newProperties.get());
     pendingBytes = 0;
     published = newest;
     store.lease().markPublished(newest);

@@ -20,6 +20,7 @@ import org.bundlor.format.RevisionVector;
 import org.bundlor.format.SplitLink;
 import org.bundlor.format.Write;
 import org.bundlor.impl.journal.BranchCommit;
+import org.bundlor.impl.journal.JournalProperties;
 import org.bundlor.impl.journal.PackedPaths;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +37,7 @@ final class Recovery {
   private final Document root;
   private final RevisionVector published;
   private final RevisionVector swept;
-  private final Publication publication = new Publication();
+  private final Publication publication = new Publication(JournalProperties.NONE);
   private final Map<Revision, Boolean> outcomes = new HashMap<>();
   private ChangeTree changed = new ChangeTree();
   private long changedBytes;

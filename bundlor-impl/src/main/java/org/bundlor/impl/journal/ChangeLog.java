@@ -1,8 +1,5 @@
 package org.bundlor.impl.journal;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import java.lang.ref.SoftReference;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -25,9 +22,6 @@ import org.jspecify.annotations.Nullable;
 public final class ChangeLog {
   private static final int BYTES_PER_PATH = 170;
 
-  /** Changes this small are gathered again faster than a shared cache takes them in. */
-  private static final int FEW_BYTES = 128 * BYTES_PER_PATH;
-
   /** One member's changes after {@code from} and up to {@code to}. */
   private record Move(
       @Nullable Revision from,
@@ -36,8 +30,6 @@ public final class ChangeLog {
       List<BranchCommit> merged,
       int bytes) {}
 
-  private record Pair(View one, View other) {}
-
   private final DocumentStore store;
   private final long maxBytes;
   private final Map<Integer, NavigableMap<Revision, Move>> byMember = new ConcurrentHashMap<>();
@@ -45,28 +37,18 @@ public final class ChangeLog {
   private long bytes;
   private RevisionVector published = RevisionVector.EMPTY;
 
-  /** A diff asks once for each node that it visits. */
-  private final Cache<Pair, Changes> recent;
-
-  /** Serves a diff whose paths are more than the cache would keep. */
-  private volatile SoftReference<Map.@Nullable Entry<Pair, Changes>> largest =
-      new SoftReference<>(null);
-
+  /** Half of the bytes are for the moves, and half are left to what views remember. */
   public ChangeLog(DocumentStore store, long maxBytes) {
     this.store = store;
     this.maxBytes = maxBytes / 2;
-    recent =
-        Caffeine.newBuilder()
-            .executor(Runnable::run)
-            .maximumWeight(maxBytes / 2)
-            .<Pair, Changes>weigher((pair, changes) -> bytesOf(changes.named()))
-            .build();
   }
 
   /** Records a move before the head makes it. Nobody changes {@code paths} afterwards. */
   public synchronized void record(
       RevisionVector from, Revision to, ChangeTree paths, List<BranchCommit> merged) {
-    int size = bytesOf(paths) + merged.stream().mapToInt(c -> c.ancestors().bytes()).sum();
+    int size =
+        BYTES_PER_PATH * (paths.size() + 2)
+            + merged.stream().mapToInt(c -> c.ancestors().bytes()).sum();
     Move move = new Move(from.get(to.clusterId()), to, paths, merged, size);
     movesOf(to.clusterId()).put(to, move);
     byAge.add(move);
@@ -86,28 +68,15 @@ public final class ChangeLog {
     }
   }
 
-  /** The changes between two views that the head covers, in either order. */
+  /**
+   * The changes between two views that the head covers, in either order. A diff asks once for each
+   * node that it visits, so the newer view remembers: unlike the older one, it meets only the views
+   * that were there before it.
+   */
   public Changes between(View one, View other) {
-    Changes known = other.changesSince(one);
-    if (known != null) {
-      return known;
-    }
-    Pair pair = new Pair(one, other);
-    Map.Entry<Pair, Changes> large = largest.get();
-    Changes changes =
-        large != null && large.getKey().equals(pair) ? large.getValue() : recent.getIfPresent(pair);
-    if (changes == null) {
-      changes = gather(one, other);
-      int size = bytesOf(changes.named());
-      if (size <= FEW_BYTES && changes.fromMemory()) {
-        other.remember(one, changes);
-      } else if (size > maxBytes / 4) {
-        largest = new SoftReference<>(Map.entry(pair, changes));
-      } else {
-        recent.put(pair, changes);
-      }
-    }
-    return changes;
+    return other.revisions().covers(one.revisions())
+        ? other.changesSince(one, this::gather)
+        : one.changesSince(other, this::gather);
   }
 
   private Changes gather(View one, View other) {
@@ -132,24 +101,19 @@ public final class ChangeLog {
       }
     }
     ChangeTree stored = new ChangeTree();
-    Journal journal = new Journal(store, stored);
+    Journal journal = new Journal(store, stored, JournalProperties.NONE);
     boolean complete =
         forgotten.stream().allMatch(to -> journal.addPublished(common, to))
             && journal.addBranchEntries(
                 branchCommits.stream().map(BranchCommit::journalId).distinct().toList());
     if (complete && !stored.isEmpty()) {
       stored.addAll(remembered);
-      return new Changes(stored, true, false, common, branchCommits);
+      return new Changes(stored, true, common, branchCommits);
     }
-    boolean fromMemory = forgotten.isEmpty() && branchCommits.isEmpty();
-    return new Changes(remembered, complete, fromMemory, common, branchCommits);
+    return new Changes(remembered, complete, common, branchCommits);
   }
 
   private NavigableMap<Revision, Move> movesOf(int clusterId) {
     return byMember.computeIfAbsent(clusterId, id -> new ConcurrentSkipListMap<>());
-  }
-
-  private static int bytesOf(ChangeTree paths) {
-    return BYTES_PER_PATH * (paths.size() + 2);
   }
 }

@@ -10,12 +10,7 @@ import org.bundlor.format.RevisionVector;
  * @param named paths that may have changed
  * @param complete whether no other path has. If not, any other change shows in a document as a
  *     revision beyond {@code common}, or is part of one of the {@code branchCommits}.
- * @param fromMemory whether it was found without the journal
  * @param common the newest head that both views cover
  */
 public record Changes(
-    ChangeTree named,
-    boolean complete,
-    boolean fromMemory,
-    RevisionVector common,
-    List<BranchCommit> branchCommits) {}
+    ChangeTree named, boolean complete, RevisionVector common, List<BranchCommit> branchCommits) {}

@@ -17,6 +17,9 @@ public final class Journal {
   /** About 50 MB of heap once parsed. Beyond it, walking the documents is the better way. */
   private static final int MAX_BYTES = 4 << 20;
 
+  /** So that many small entries reach the limit too. */
+  private static final int BYTES_PER_ENTRY = 100;
+
   private static final int PAGE = 200;
   private static final int LINKED_PAGE = 4;
 
@@ -25,11 +28,14 @@ public final class Journal {
 
   private final DocumentStore store;
   private final ChangeTree tree;
+  private final JournalProperties properties;
   private long bytes;
 
-  public Journal(DocumentStore store, ChangeTree tree) {
+  /** The {@code properties} get each trunk entry that is read. */
+  public Journal(DocumentStore store, ChangeTree tree, JournalProperties properties) {
     this.store = store;
     this.tree = tree;
+    this.properties = properties;
   }
 
   /**
@@ -43,15 +49,15 @@ public final class Journal {
     IdRange rest = JournalEntry.after(last == null ? new Revision(0, 0, to.clusterId()) : last);
     String toId = JournalEntry.id(to);
     IdRange range = new IdRange(rest.after(), JournalEntry.id(to.next()));
-    for (List<Document> page; ; ) {
-      page = store.query(Table.JOURNAL, range, PAGE);
-      if (!addEntries(page)) {
+    for (boolean complete = false; !complete; ) {
+      // A page is bounded in bytes too: the entries of an import have megabytes each.
+      DocumentStore.Page page = store.page(Table.JOURNAL, List.of(), List.of(range), PAGE);
+      List<Document> entries = page.documents();
+      if (!addEntries(entries)) {
         return false;
       }
-      range = page.isEmpty() ? range : range.resumeAfter(page.get(page.size() - 1).id());
-      if (page.size() < PAGE) {
-        break;
-      }
+      range = entries.isEmpty() ? range : range.resumeAfter(entries.get(entries.size() - 1).id());
+      complete = page.complete();
     }
     // A revision without an entry of its own is part of the next one.
     if (!range.after().equals(toId)
@@ -82,11 +88,14 @@ public final class Journal {
   private boolean addEntries(List<Document> documents) {
     List<String> linked = new ArrayList<>();
     for (Document document : documents) {
-      bytes += document.size();
+      JournalEntry entry = new JournalEntry(document);
+      if (!entry.isOnBranch()) {
+        properties.addEntry(entry);
+      }
+      bytes += BYTES_PER_ENTRY + entry.changesLength();
       if (bytes > MAX_BYTES) {
         return false;
       }
-      JournalEntry entry = new JournalEntry(document);
       entry.addChangesTo(tree);
       linked.addAll(entry.merged());
       linked.addAll(entry.invalidated());

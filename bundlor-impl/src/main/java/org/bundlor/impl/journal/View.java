@@ -1,20 +1,27 @@
 package org.bundlor.impl.journal;
 
+import java.lang.ref.SoftReference;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.bundlor.format.Revision;
 import org.bundlor.format.RevisionVector;
 import org.bundlor.format.Snapshot;
 import org.jspecify.annotations.Nullable;
 
 /** One state of the whole repository: a head, and the commits of a branch on top of it. */
 public final class View {
-  /** It names the other view by its snapshot, or each view would keep all earlier ones alive. */
-  private record Comparison(Snapshot other, Changes changes) {}
+  /** Names a view without keeping it alive. A branch is told by its last commit. */
+  private record Key(RevisionVector revisions, @Nullable Revision tip) {}
 
   private final Snapshot snapshot;
   private final List<BranchCommit> branch;
-  private volatile @Nullable Comparison last;
+
+  /** Soft, because the application decides how long a view lives. Null until it is compared. */
+  private volatile @Nullable SoftReference<Map<Key, Changes>> compared;
 
   private View(RevisionVector revisions, List<BranchCommit> branch) {
     this.branch = branch;
@@ -56,13 +63,21 @@ public final class View {
     return branch.stream().filter(c -> !other.snapshot.branch().contains(c.revision())).toList();
   }
 
-  @Nullable Changes changesSince(View other) {
-    Comparison known = last;
-    return known != null && known.other().equals(other.snapshot) ? known.changes() : null;
-  }
-
-  void remember(View other, Changes changes) {
-    last = new Comparison(other.snapshot, changes);
+  /** Gathers once for each earlier view, but for threads that ask at the same time. */
+  Changes changesSince(View earlier, BiFunction<View, View, Changes> gather) {
+    SoftReference<Map<Key, Changes>> reference = compared;
+    Map<Key, Changes> known = reference == null ? null : reference.get();
+    if (known == null) {
+      known = new ConcurrentHashMap<>(2);
+      compared = new SoftReference<>(known);
+    }
+    Key key = earlier.key();
+    Changes changes = known.get(key);
+    if (changes == null) {
+      changes = gather.apply(earlier, this);
+      known.put(key, changes);
+    }
+    return changes;
   }
 
   @Override
@@ -72,8 +87,10 @@ public final class View {
 
   @Override
   public int hashCode() {
-    // A branch is told by its last commit, and hashing all of a long one is slow.
-    return revisions().hashCode()
-        + (branch.isEmpty() ? 0 : branch.get(branch.size() - 1).revision().hashCode());
+    return key().hashCode();
+  }
+
+  private Key key() {
+    return new Key(revisions(), branch.isEmpty() ? null : branch.get(branch.size() - 1).revision());
   }
 }

@@ -7,6 +7,7 @@ import java.util.Objects;
 import java.util.function.LongConsumer;
 import org.apache.jackrabbit.oak.api.CommitFailedException;
 import org.apache.jackrabbit.oak.osgi.OsgiWhiteboard;
+import org.apache.jackrabbit.oak.plugins.document.spi.JournalPropertyService;
 import org.apache.jackrabbit.oak.plugins.document.spi.lease.LeaseFailureHandler;
 import org.apache.jackrabbit.oak.spi.blob.BlobStore;
 import org.apache.jackrabbit.oak.spi.state.NodeState;
@@ -21,6 +22,7 @@ import org.bundlor.api.store.DocumentStore;
 import org.bundlor.api.store.StoreMonitor;
 import org.bundlor.impl.BundlorNodeStore;
 import org.bundlor.impl.StoreSettings;
+import org.bundlor.impl.journal.ServedProperties;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
@@ -79,6 +81,8 @@ public final class NodeStoreComponent {
       policyOption = ReferencePolicyOption.GREEDY)
   private volatile @Nullable StatisticsProvider statistics;
 
+  @Reference private volatile List<JournalPropertyService> journalServices = List.of();
+
   private final StoreMetrics metrics =
       new StoreMetrics(() -> Objects.requireNonNullElse(statistics, StatisticsProvider.NOOP));
 
@@ -112,6 +116,7 @@ public final class NodeStoreComponent {
     StoreSettings settings =
         StoreSettings.defaults()
             .withLease(Duration.ofSeconds(config.leaseSeconds()))
+            .withJournalProperties(() -> new ServedProperties(() -> journalServices))
             .withOnLeaseLost(cause -> leaseLost());
     if (config.cacheMiB() != 0) {
       settings = settings.withCacheBytes((long) config.cacheMiB() << 20);

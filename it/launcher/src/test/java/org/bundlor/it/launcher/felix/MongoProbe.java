@@ -192,6 +192,36 @@ public class MongoProbe extends SwappingProbe {
     assertFalse(log().contains(secret));
   }
 
+  @Test
+  public void aStoreWhoseDatabaseWasAwayAtItsStartComesUpByItself() throws Exception {
+    FaultProxy proxy = closeLater(FaultProxy.to(System.getProperty(URI)));
+    proxy.block();
+    configure(
+        "org.bundlor.MongoStore", Map.of("uri", through(proxy) + "&serverSelectionTimeoutMS=1000"));
+    awaitHealth("configuration", "CRITICAL", "org.bundlor.MongoStore did not start");
+    proxy.restore();
+
+    // As the scheduler does, but without its wait.
+    String retries = "(scheduler.name=org.bundlor.Retries)";
+    context.getServiceReferences(Runnable.class, retries).forEach(r -> context.getService(r).run());
+
+    logInAgain();
+    awaitHealthy();
+  }
+
+  @Test
+  public void theJournalCarriesLucenesProperty() throws Exception {
+    logInAgain();
+    addFile("wren");
+
+    DocumentStore store = service(DocumentStore.class);
+    eventually(
+        "the property",
+        () ->
+            store.query(Table.JOURNAL, IdRange.ALL, 100_000).stream()
+                .anyMatch(entry -> entry.has("luceneDocs")));
+  }
+
   /** A lane that is cut off in the middle of a run would keep its own lease for half an hour. */
   private void cutOff(FaultProxy proxy) throws Exception {
     IndexStatsMBean lane = service(IndexStatsMBean.class);
