@@ -48,19 +48,19 @@ public record Member(NodeStore store, Runnable closer) implements AutoCloseable 
   }
 
   public static Member bundlor(String location, StoreSettings settings) {
-    Backend backend = Backend.open(location);
+    Storage storage = Storage.open(location);
     try {
       BundlorNodeStore store =
-          BundlorNodeStore.open(backend.documents(), backend.blobs(), new LayeredRules(), settings);
+          BundlorNodeStore.open(storage.documents(), storage.blobs(), new LayeredRules(), settings);
       return new Member(
           store,
           () -> {
-            try (backend) {
+            try (storage) {
               store.close();
             }
           });
     } catch (RuntimeException e) {
-      backend.close();
+      storage.close();
       throw e;
     }
   }
@@ -153,8 +153,8 @@ public record Member(NodeStore store, Runnable closer) implements AutoCloseable 
 
   /** Left to choose, Oak would wait for the lease of another Oak in the same directory to end. */
   private static int freeClusterId(String uri) {
-    try (Backend backend = Backend.open(uri)) {
-      List<MemberEntry> all = MemberEntry.all(backend.documents());
+    try (Storage storage = Storage.open(uri)) {
+      List<MemberEntry> all = MemberEntry.all(storage.documents());
       return all.stream()
           .filter(entry -> !entry.isActive())
           .findFirst()

@@ -16,8 +16,8 @@ public final class Stores {
 
   /** Fails if the consistency check finds a fault. */
   public static void assertSound(String location) {
-    try (Backend backend = Backend.open(location)) {
-      CheckReport report = new StoreCheck(backend.documents(), backend.blobs()).run(Progress.NONE);
+    try (Storage storage = Storage.open(location)) {
+      CheckReport report = new StoreCheck(storage.documents(), storage.blobs()).run(Progress.NONE);
       assertThat(report.faults()).isEmpty();
       assertThat(report.nodes()).isPositive();
     }

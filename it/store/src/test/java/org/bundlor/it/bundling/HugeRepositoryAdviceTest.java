@@ -23,7 +23,7 @@ import org.bundlor.impl.BundlorNodeStore;
 import org.bundlor.impl.StoreSettings;
 import org.bundlor.impl.advise.SamplingAdvisor;
 import org.bundlor.impl.cluster.Repositories;
-import org.bundlor.it.Backend;
+import org.bundlor.it.Storage;
 import org.bundlor.it.Member;
 import org.bundlor.it.gc.Intercepted;
 import org.bundlor.rules.LayeredRules;
@@ -48,9 +48,9 @@ class HugeRepositoryAdviceTest {
       member.commit(root -> root.child("only-to-flag-the-root"));
     }
     List<Proposal> proposals;
-    try (Backend backend = Backend.open(directory.toString())) {
-      revision = Repositories.root(backend.documents()).vector(Fields.LAST_REV).toString();
-      DocumentStore huge = Intercepted.readOnly(withMadeUpNodes(backend.documents()));
+    try (Storage storage = Storage.open(directory.toString())) {
+      revision = Repositories.root(storage.documents()).vector(Fields.LAST_REV).toString();
+      DocumentStore huge = Intercepted.readOnly(withMadeUpNodes(storage.documents()));
       try (var store =
           BundlorNodeStore.openReadOnly(huge, new MemoryBlobStore(), StoreSettings.defaults())) {
         proposals =

@@ -28,7 +28,7 @@ import org.bundlor.format.Fields;
 import org.bundlor.format.JournalEntry;
 import org.bundlor.impl.BundlorNodeStore;
 import org.bundlor.impl.rebundle.Rebundler;
-import org.bundlor.it.Backend;
+import org.bundlor.it.Storage;
 import org.bundlor.it.Changes;
 import org.bundlor.it.Member;
 import org.bundlor.it.Stores;
@@ -49,7 +49,7 @@ class RebundleCheckpointsTest {
   private static final String TYPE = "t:root";
 
   @AutoClose private final TestMongo mongo = TestMongo.fresh();
-  @AutoClose private final Backend backend = Backend.open(mongo.uri());
+  @AutoClose private final Storage storage = Storage.open(mongo.uri());
   private final List<String> indexed = new ArrayList<>();
   private DocumentNodeStore oak;
   private long ticks;
@@ -116,7 +116,7 @@ class RebundleCheckpointsTest {
     addUnbundled("/n", node -> {});
     Runnable begin = () -> save(root -> root.child(":async").setProperty("async-lease", 1L << 60));
 
-    try (BundlorNodeStore store = join(backend.documents())) {
+    try (BundlorNodeStore store = join(storage.documents())) {
       Progress unseen = Rebundling.afterNodes(1, begin, note -> {});
       assertThatThrownBy(() -> run(store, "/n", unseen)).hasMessageContaining("lane 'async'");
     }
@@ -155,7 +155,7 @@ class RebundleCheckpointsTest {
     AtomicInteger left = new AtomicInteger(Integer.MAX_VALUE);
     DocumentStore mortal =
         Intercepted.store(
-            backend.documents(),
+            storage.documents(),
             (method, arguments) -> {
               boolean counts = Thread.currentThread().equals(job) && method.startsWith("write");
               if (left.addAndGet(counts ? -1 : 0) < 0) {
@@ -187,7 +187,7 @@ class RebundleCheckpointsTest {
   }
 
   private BundlorNodeStore join(DocumentStore documents) {
-    return BundlorNodeStore.open(documents, backend.blobs(), new LayeredRules(), Member.SETTINGS);
+    return BundlorNodeStore.open(documents, storage.blobs(), new LayeredRules(), Member.SETTINGS);
   }
 
   private void run(BundlorNodeStore store, String path, Progress progress) {

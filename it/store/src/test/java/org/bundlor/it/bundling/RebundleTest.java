@@ -31,7 +31,7 @@ import org.bundlor.impl.BundlorNodeStore;
 import org.bundlor.impl.checkpoint.StoredCheckpoints;
 import org.bundlor.impl.gc.BlobCollector;
 import org.bundlor.impl.rebundle.RebundleReport;
-import org.bundlor.it.Backend;
+import org.bundlor.it.Storage;
 import org.bundlor.it.Changes;
 import org.bundlor.it.Member;
 import org.bundlor.it.Member.Kind;
@@ -384,8 +384,8 @@ class RebundleTest extends SharedDatabase {
 
   private void collectWithBinaries() {
     Rebundling.collect(bundlor);
-    try (Backend backend = Backend.open(mongo.uri())) {
-      new BlobCollector(backend.documents(), backend.blobs())
+    try (Storage storage = Storage.open(mongo.uri())) {
+      new BlobCollector(storage.documents(), storage.blobs())
           .collect(Duration.ZERO, false, Progress.NONE);
     }
     assertThat(mongo.collection("blobs").countDocuments()).isEqualTo(120);

@@ -13,7 +13,7 @@ import org.bundlor.api.bundling.BundlingRules;
 import org.bundlor.api.store.DocumentStore;
 import org.bundlor.impl.BundlorNodeStore;
 import org.bundlor.impl.StoreSettings;
-import org.bundlor.it.Backend;
+import org.bundlor.it.Storage;
 import org.bundlor.it.Member;
 import org.bundlor.it.Member.Kind;
 import org.bundlor.it.Stores;
@@ -46,8 +46,8 @@ class OpeningCasesTest {
 
       Runnable read =
           () -> {
-            try (Backend backend = Backend.open(uri);
-                BundlorNodeStore reader = openReadOnly(backend)) {
+            try (Storage storage = Storage.open(uri);
+                BundlorNodeStore reader = openReadOnly(storage)) {
               assertThat(reader.getRoot().hasChildNode("a")).isTrue();
               assertThat(reader.checkpoints()).isEmpty();
               assertThat(reader.retrieve(expired).hasChildNode("a")).isTrue();
@@ -60,8 +60,8 @@ class OpeningCasesTest {
 
   @Test
   void readingAnEmptyDatabaseFailsClearlyAndCreatesNothing() {
-    try (Backend backend = Backend.open(mongo.uri())) {
-      assertThatThrownBy(() -> openReadOnly(backend))
+    try (Storage storage = Storage.open(mongo.uri())) {
+      assertThatThrownBy(() -> openReadOnly(storage))
           .isInstanceOf(BundlorException.class)
           .hasMessageContainingAll("no repository", mongo.name());
     }
@@ -93,7 +93,7 @@ class OpeningCasesTest {
 
   @Test
   void aClockThatIsAMinuteOffStopsTheStartBeforeAnyWrite() {
-    try (Backend backend = Backend.open(mongo.uri())) {
+    try (Storage storage = Storage.open(mongo.uri())) {
       var ahead =
           (DocumentStore)
               Proxy.newProxyInstance(
@@ -101,20 +101,20 @@ class OpeningCasesTest {
                   new Class<?>[] {DocumentStore.class},
                   (proxy, method, arguments) ->
                       method.getName().equals("currentTimeMillis")
-                          ? backend.documents().currentTimeMillis() + 60_000
-                          : method.invoke(backend.documents(), arguments));
+                          ? storage.documents().currentTimeMillis() + 60_000
+                          : method.invoke(storage.documents(), arguments));
 
       assertThatThrownBy(
               () ->
                   BundlorNodeStore.open(
-                      ahead, backend.blobs(), BundlingRules.NONE, Member.SETTINGS))
+                      ahead, storage.blobs(), BundlingRules.NONE, Member.SETTINGS))
           .isInstanceOf(BundlorException.class)
           .hasMessageFindingMatch("host's clock says 2\\S+Z, but that of mongodb:\\S+ says 2\\S+Z");
     }
     assertThat(mongo.database().listCollectionNames()).isEmpty();
   }
 
-  private static BundlorNodeStore openReadOnly(Backend backend) {
-    return BundlorNodeStore.openReadOnly(backend.documents(), backend.blobs(), Member.SETTINGS);
+  private static BundlorNodeStore openReadOnly(Storage storage) {
+    return BundlorNodeStore.openReadOnly(storage.documents(), storage.blobs(), Member.SETTINGS);
   }
 }

@@ -9,7 +9,7 @@ import org.bundlor.api.Progress;
 import org.bundlor.impl.gc.BlobCollector;
 import org.bundlor.impl.gc.RevisionCollector;
 import org.bundlor.impl.gc.RevisionReport;
-import org.bundlor.it.Backend;
+import org.bundlor.it.Storage;
 import org.bundlor.it.Stores;
 import org.bundlor.it.soak.WriterProcess.Job;
 import org.bundlor.testing.TestMongo;
@@ -30,7 +30,7 @@ class EnduranceSoakTest {
   private static final Duration COLLECTED_AGE = Duration.ofSeconds(Soak.size(3, 60));
 
   @AutoClose final TestMongo mongo = TestMongo.fresh();
-  @AutoClose final Backend backend = Backend.open(mongo.uri());
+  @AutoClose final Storage storage = Storage.open(mongo.uri());
   final Ledger ledger = new Ledger("run");
   final List<WriterProcess> members = new ArrayList<>();
   long collectedNodes;
@@ -59,7 +59,7 @@ class EnduranceSoakTest {
       member.stop();
     }
     long binaries =
-        new BlobCollector(backend.documents(), backend.blobs())
+        new BlobCollector(storage.documents(), storage.blobs())
             .collect(Duration.ZERO, false, Progress.NONE)
             .removed();
     Soak.say(
@@ -84,7 +84,7 @@ class EnduranceSoakTest {
     long end = System.nanoTime() + WINDOW.toNanos();
     while (System.nanoTime() < end) {
       RevisionReport report =
-          new RevisionCollector(backend.documents()).collect(COLLECTED_AGE, false, Progress.NONE);
+          new RevisionCollector(storage.documents()).collect(COLLECTED_AGE, false, Progress.NONE);
       collectedNodes += report.documents();
       collectedSplits += report.splitDocuments();
     }

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntConsumer;
-import org.bundlor.it.Backend;
+import org.bundlor.it.Storage;
 import org.bundlor.it.soak.WriterProcess.Job;
 import org.bundlor.testing.TestMongo;
 import org.junit.jupiter.api.Tag;
@@ -45,7 +45,7 @@ class KillSoakTest {
   @Test
   void aSecondProcessIsKeptOutOfTheEmbeddedStore() throws Exception {
     var ledger = new Ledger("second");
-    try (var unused = Backend.open(directory.toString());
+    try (var unused = Storage.open(directory.toString());
         var second = new WriterProcess(Job.of(directory.toString(), ledger, 1), ledger)) {
       assertThat(second.awaitLine("error")).contains("in use by another process");
     }

@@ -14,7 +14,7 @@ import org.bundlor.api.export.ExportRequest;
 import org.bundlor.api.flatfile.Compression;
 import org.bundlor.api.store.DocumentStore;
 import org.bundlor.impl.checkpoint.StoredCheckpoints;
-import org.bundlor.it.Backend;
+import org.bundlor.it.Storage;
 import org.bundlor.it.Member;
 import org.bundlor.it.Member.Kind;
 import org.bundlor.it.Stores;
@@ -86,8 +86,8 @@ class RecoveryTest {
   }
 
   private String export(Path directory) throws IOException {
-    try (Backend backend = Backend.open(mongo.uri())) {
-      DocumentStore store = backend.documents();
+    try (Storage storage = Storage.open(mongo.uri())) {
+      DocumentStore store = storage.documents();
       new PipelinedExporter(new StoreSource(store), new StoredCheckpoints(store))
           .export(ExportRequest.to(directory).withCompression(Compression.NONE), Progress.NONE);
     }

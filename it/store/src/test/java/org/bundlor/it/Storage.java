@@ -9,15 +9,15 @@ import org.bundlor.impl.embedded.FileBlobStores;
 import org.bundlor.mongo.MongoDocumentStore;
 
 /** The documents and binaries at a location: a connection string or a directory. */
-public record Backend(DocumentStore documents, GarbageCollectableBlobStore blobs)
+public record Storage(DocumentStore documents, GarbageCollectableBlobStore blobs)
     implements AutoCloseable {
-  public static Backend open(String location) {
+  public static Storage open(String location) {
     if (MongoUri.isMeant(location)) {
       MongoDocumentStore store = MongoDocumentStore.open(location);
-      return new Backend(store, store.blobStore());
+      return new Storage(store, store.blobStore());
     }
     Path directory = Path.of(location);
-    return new Backend(
+    return new Storage(
         EmbeddedDocumentStore.open(directory),
         FileBlobStores.open(EmbeddedDocumentStore.blobDirectory(directory)));
   }
