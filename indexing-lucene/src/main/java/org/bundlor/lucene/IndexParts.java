@@ -21,6 +21,7 @@ import org.apache.lucene.index.IndexWriterConfig;
 import org.apache.lucene.store.Directory;
 import org.apache.lucene.store.NIOFSDirectory;
 import org.apache.lucene.store.NoLockFactory;
+import org.bundlor.lucene.terms.TermShortcuts;
 
 /**
  * The documents of one index, in a part for each thread that adds some. Lucene 4.7's writer lets
@@ -35,7 +36,7 @@ final class IndexParts implements Closeable {
    */
   record Resources(Path folder, int threads, double bufferMiB) {}
 
-  private record Part(Path folder, Directory directory, IndexWriter writer) {}
+  private record Part(Path folder, Directory directory, IndexWriter writer, TermShortcuts terms) {}
 
   private final LuceneIndexDefinition definition;
   private final Resources resources;
@@ -52,7 +53,7 @@ final class IndexParts implements Closeable {
       part = open();
       parts.put(Thread.currentThread(), part);
     }
-    part.writer().addDocument(document);
+    part.writer().addDocument(part.terms().fields(document.getFields()));
   }
 
   /** What the calling thread's part holds in memory. */
@@ -119,7 +120,10 @@ final class IndexParts implements Closeable {
             // No part outlasts its process.
           }
         };
-    return new Part(folder, directory, new IndexWriter(directory, config()));
+    TermShortcuts terms = new TermShortcuts();
+    IndexWriterConfig config = config();
+    config.setCodec(terms.codec(config.getCodec()));
+    return new Part(folder, directory, new IndexWriter(directory, config), terms);
   }
 
   /** Does nothing to a writer that is closed. */
