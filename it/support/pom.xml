@@ -39,6 +39,12 @@
       <artifactId>jackson-core</artifactId>
     </dependency>
     <dependency>
+      <!-- For AssetRepository. -->
+      <groupId>org.apache.jackrabbit</groupId>
+      <artifactId>oak-core</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <!-- For TestBucket. A module that uses it has blob-s3, and so the SDK. -->
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>s3</artifactId>

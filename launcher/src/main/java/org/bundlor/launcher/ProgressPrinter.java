@@ -8,9 +8,12 @@ import java.util.concurrent.atomic.LongAdder;
 import org.bundlor.api.Progress;
 import org.bundlor.api.jobs.Stage;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Prints a line every few seconds, so a short job prints none. It also stops a job on Ctrl-C. */
 final class ProgressPrinter implements Progress, AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(ProgressPrinter.class);
   private static final long PERIOD_MILLIS = 3000;
 
   private record Phase(String name, String unit, long total, long startNanos, LongAdder done) {}
@@ -42,6 +45,8 @@ final class ProgressPrinter implements Progress, AutoCloseable {
   @Override
   public void phase(String name, String unit, long total) {
     interruption.throwIfRequested();
+    // The scaling benchmark tells the stages apart by this line.
+    LOG.debug("Phase: {}", name);
     current = new Phase(name, unit, total, System.nanoTime(), new LongAdder());
   }
 

@@ -11,7 +11,7 @@ import org.bundlor.benchmarks.reindex.Fixtures.Fixture;
 import org.bundlor.testing.TestBucket;
 
 /** The programs that are timed, each as a whole process in a new folder. */
-final class Contenders {
+public final class Contenders {
   /** The fastest correct settings that are known for this machine. */
   private static final List<String> OAK_OPTIONS =
       List.of(
@@ -27,30 +27,41 @@ final class Contenders {
           "-Doak.index.ramBufferSizeMB=128",
           "-Doak.extraction.inCallerThread=true");
 
+  private static final String BUNDLOR_OPTIONS =
+      "-Xmx1g -Dorg.slf4j.simpleLogger.log.org.bundlor.launcher.ProgressPrinter=debug";
+
   private final Path project;
   private final Path folder;
   private final Path textCache;
-  private final DistantS3 s3;
 
-  record Result(Cost cost, Contents contents) {}
+  public record Result(Cost cost, Contents contents) {}
 
-  Contenders(Path project, Path work, DistantS3 s3) {
+  public Contenders(Path project, Path work) {
     this.project = project;
     this.folder = work.resolve("run");
     this.textCache = work.resolve("text-cache");
-    this.s3 = s3;
+  }
+
+  /** Where the running program works. */
+  public Path folder() {
+    return folder;
+  }
+
+  /** What it prints. Bundlor names each phase there as it begins. */
+  public Path log() {
+    return folder.resolveSibling("process.log");
   }
 
   void emptyTextCache() throws IOException {
     FileUtils.deleteDirectory(textCache.toFile());
   }
 
-  Result bundlorOnDisk(Fixture fixture) throws Exception {
+  public Result bundlorOnDisk(Fixture fixture) throws Exception {
     Cost cost = bundlor(fixture, "--blobs", fixture.blobs().toString());
     return new Result(cost, Contents.installed(fixture, Fixtures.openBlobs(fixture)));
   }
 
-  Result bundlorOnS3(Fixture fixture) throws Exception {
+  Result bundlorOnS3(Fixture fixture, DistantS3 s3) throws Exception {
     String bucket = "s3://" + DistantS3.bucketOf(fixture);
     Cost cost = bundlor(fixture, "--blobs", bucket, "--s3-endpoint", s3.endpoint());
     try (var blobs = DistantS3.open(fixture)) {
@@ -69,7 +80,8 @@ final class Contenders {
   }
 
   /** It only builds the index. With no threads, its prefetcher is off. */
-  Result oakHarness(Fixture fixture, int prefetchThreads, int windowMiB) throws Exception {
+  Result oakHarness(Fixture fixture, DistantS3 s3, int prefetchThreads, int windowMiB)
+      throws Exception {
     String setting = "-Doak.indexer.blobPrefetch.";
     List<String> command =
         prefetchThreads == 0
@@ -105,7 +117,7 @@ final class Contenders {
     FileUtils.deleteDirectory(folder.toFile());
     var process = new ProcessBuilder(command).directory(Files.createDirectories(folder).toFile());
     process.environment().putAll(TestBucket.ENVIRONMENT);
-    process.environment().put("JAVA_OPTS", "-Xmx1g");
-    return Cost.of(process, folder.resolveSibling("process.log"));
+    process.environment().put("JAVA_OPTS", BUNDLOR_OPTIONS);
+    return Cost.of(process, log());
   }
 }

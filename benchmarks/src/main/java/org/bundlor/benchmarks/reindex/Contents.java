@@ -27,7 +27,7 @@ import org.bundlor.mongo.MongoDocumentStore;
  *
  * @param hits for each of the fixture's words, the number of documents that have it
  */
-record Contents(int documents, Map<String, Integer> hits) {
+public record Contents(int documents, Map<String, Integer> hits) {
   static Contents installed(Fixture fixture, BlobStore blobs) throws IOException {
     try (var documents = MongoDocumentStore.open(fixture.uri());
         var store = BundlorNodeStore.openReadOnly(documents, blobs, StoreSettings.defaults())) {

@@ -1,14 +1,10 @@
 package org.bundlor.benchmarks.reindex;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.apache.jackrabbit.oak.plugins.memory.EmptyNodeState.EMPTY_NODE;
-
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.model.Filters;
 import java.io.ByteArrayInputStream;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -17,25 +13,14 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.lang3.function.FailableConsumer;
 import org.apache.commons.lang3.function.FailableRunnable;
-import org.apache.jackrabbit.oak.InitialContent;
-import org.apache.jackrabbit.oak.Oak;
-import org.apache.jackrabbit.oak.api.ContentSession;
 import org.apache.jackrabbit.oak.api.Type;
 import org.apache.jackrabbit.oak.commons.PathUtils;
 import org.apache.jackrabbit.oak.plugins.blob.datastore.DataStoreBlobStore;
 import org.apache.jackrabbit.oak.plugins.blob.datastore.OakFileDataStore;
-import org.apache.jackrabbit.oak.plugins.index.property.PropertyIndexEditorProvider;
-import org.apache.jackrabbit.oak.plugins.index.reference.ReferenceEditorProvider;
-import org.apache.jackrabbit.oak.plugins.memory.MemoryNodeStore;
-import org.apache.jackrabbit.oak.plugins.name.NamespaceEditorProvider;
-import org.apache.jackrabbit.oak.plugins.nodetype.TypeEditorProvider;
-import org.apache.jackrabbit.oak.plugins.nodetype.write.NodeTypeRegistry;
 import org.apache.jackrabbit.oak.spi.commit.CommitInfo;
 import org.apache.jackrabbit.oak.spi.commit.EmptyHook;
-import org.apache.jackrabbit.oak.spi.security.OpenSecurityProvider;
-import org.apache.jackrabbit.oak.spi.state.ApplyDiff;
+import org.apache.jackrabbit.oak.spi.lifecycle.RepositoryInitializer;
 import org.apache.jackrabbit.oak.spi.state.NodeBuilder;
-import org.apache.jackrabbit.oak.spi.state.NodeState;
 import org.apache.jackrabbit.oak.spi.state.NodeStore;
 import org.bson.Document;
 import org.bundlor.benchmarks.Databases;
@@ -43,13 +28,14 @@ import org.bundlor.impl.BundlorNodeStore;
 import org.bundlor.impl.StoreSettings;
 import org.bundlor.mongo.MongoDocumentStore;
 import org.bundlor.rules.LayeredRules;
+import org.bundlor.testing.AssetRepository;
 import org.bundlor.testing.Assets;
 import org.bundlor.testing.OakStores;
 import org.bundlor.testing.TestMongo;
 import org.bundlor.testing.Trees;
 
 /** The repositories to index. Bundlor's store writes each once, and later runs find it. */
-final class Fixtures implements AutoCloseable {
+public final class Fixtures implements AutoCloseable {
   private static final int FILES_PER_FOLDER = 100;
 
   private final String server;
@@ -64,7 +50,7 @@ final class Fixtures implements AutoCloseable {
    * @param documents how many the index must hold
    * @param words some that the index must find
    */
-  record Fixture(
+  public record Fixture(
       String server,
       String database,
       Path blobs,
@@ -77,14 +63,14 @@ final class Fixtures implements AutoCloseable {
     }
   }
 
-  Fixtures(String server, Path project, Path work) {
+  public Fixtures(String server, Path project, Path work) {
     this.server = server;
     this.client = MongoClients.create(server);
     this.project = project;
     this.work = work;
   }
 
-  Fixture assets(int count) throws Exception {
+  public Fixture assets(int count) throws Exception {
     Fixture fixture = named("assets", count, "/oak:index/assets", Assets.WORDS.subList(0, 8));
     once(
         fixture.database(),
@@ -93,7 +79,7 @@ final class Fixtures implements AutoCloseable {
   }
 
   /** MongoDB copies each folder of assets nine times, under other names. */
-  Fixture tenfoldAssets(int count) throws Exception {
+  public Fixture tenfoldAssets(int count) throws Exception {
     Fixture original = assets(count);
     Fixture fixture = named("assets", 10 * count, original.index(), original.words());
     List<Document> copies = new ArrayList<>();
@@ -144,7 +130,7 @@ final class Fixtures implements AutoCloseable {
   }
 
   /** Removes the index that an earlier run has installed. A copy would take too long. */
-  Fixture withoutIndex(Fixture fixture) {
+  public Fixture withoutIndex(Fixture fixture) {
     try (var documents = MongoDocumentStore.open(fixture.uri());
         var store = open(documents, fixture)) {
       String name = PathUtils.getName(fixture.index());
@@ -199,35 +185,15 @@ final class Fixtures implements AutoCloseable {
   private void write(Fixture fixture, FailableConsumer<NodeStore, Exception> content)
       throws Exception {
     client.getDatabase(fixture.database()).drop();
-    NodeState initial = initialContent();
     try (var documents = MongoDocumentStore.open(fixture.uri());
         var store = open(documents, fixture)) {
-      OakStores.commit(
-          store, root -> initial.compareAgainstBaseState(EMPTY_NODE, new ApplyDiff(root)));
-      OakStores.setRules(store, Assets.RULES);
+      new AssetRepository(RepositoryInitializer.DEFAULT).createIn(store);
       content.accept(store);
       OakStores.commit(
           store, root -> root.child("oak:index").child("counter").setProperty("reindex", false));
       String lane = store.checkpoint(Duration.ofDays(3650).toMillis());
       OakStores.commit(store, root -> root.child(":async").setProperty("async", lane));
     }
-  }
-
-  private static NodeState initialContent() throws IOException {
-    var memory = new MemoryNodeStore();
-    Oak oak =
-        new Oak(memory)
-            .with(new InitialContent())
-            .with(new OpenSecurityProvider())
-            .with(new NamespaceEditorProvider())
-            .with(new TypeEditorProvider())
-            .with(new PropertyIndexEditorProvider())
-            .with(new ReferenceEditorProvider());
-    try (ContentSession session = oak.createContentSession()) {
-      var types = new ByteArrayInputStream(Assets.CND.getBytes(UTF_8));
-      NodeTypeRegistry.register(session.getLatestRoot(), types, "assets");
-    }
-    return memory.getRoot();
   }
 
   private static void addFiles(NodeStore store, int count) throws Exception {

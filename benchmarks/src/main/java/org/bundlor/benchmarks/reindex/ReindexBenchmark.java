@@ -91,7 +91,7 @@ public final class ReindexBenchmark {
           new ReindexBenchmark(
               fixtures,
               s3,
-              new Contenders(project, work, s3),
+              new Contenders(project, work),
               args.length > 3 ? Integer.parseInt(args[3]) : 200_000,
               args.length > 4 ? Integer.parseInt(args[4]) : 5_000);
       for (Run run : runs) {
@@ -123,11 +123,11 @@ public final class ReindexBenchmark {
           case ASSETS, TENFOLD_ASSETS -> contenders.bundlorOnDisk(fixtures.withoutIndex(fixture));
           case OAK_RUN -> contenders.oakRun(fixtures.withoutIndex(fixture));
           case DISK -> contenders.bundlorOnDisk(cold(fixture));
-          case S3, TENFOLD_FILES -> contenders.bundlorOnS3(cold(fixture));
-          case WARM -> contenders.bundlorOnS3(fixtures.scratchCopy(fixture));
-          case OAK_PREFETCH -> contenders.oakHarness(fixture, 4, 32);
-          case OAK_TUNED -> contenders.oakHarness(fixture, 64, 256);
-          case OAK_PLAIN -> contenders.oakHarness(fixture, 0, 0);
+          case S3, TENFOLD_FILES -> contenders.bundlorOnS3(cold(fixture), s3);
+          case WARM -> contenders.bundlorOnS3(fixtures.scratchCopy(fixture), s3);
+          case OAK_PREFETCH -> contenders.oakHarness(fixture, s3, 4, 32);
+          case OAK_TUNED -> contenders.oakHarness(fixture, s3, 64, 256);
+          case OAK_PLAIN -> contenders.oakHarness(fixture, s3, 0, 0);
         };
     Contents first = firstContents.computeIfAbsent(fixture.database(), name -> result.contents());
     if (!first.equals(result.contents())) {

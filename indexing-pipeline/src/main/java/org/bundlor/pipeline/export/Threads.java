@@ -24,7 +24,8 @@ final class Threads implements Executor, AutoCloseable {
         Executors.newFixedThreadPool(
             count,
             task -> {
-              Thread thread = new Thread(task, "bundlor-export-" + role);
+              // The role comes first, since Linux shows 15 characters.
+              Thread thread = new Thread(task, role + "-bundlor-export");
               thread.setDaemon(true);
               return thread;
             });

@@ -156,7 +156,7 @@ class FaultTest {
         .untilAsserted(
             () ->
                 assertThat(Thread.getAllStackTraces().keySet())
-                    .noneMatch(thread -> thread.getName().startsWith("bundlor-export")));
+                    .noneMatch(thread -> thread.getName().endsWith("bundlor-export")));
   }
 
   private static List<String> nodesOf(String fingerprint) {

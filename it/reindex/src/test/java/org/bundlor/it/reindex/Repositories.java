@@ -7,9 +7,6 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
-import org.apache.jackrabbit.oak.InitialContent;
-import org.apache.jackrabbit.oak.Oak;
-import org.apache.jackrabbit.oak.api.ContentSession;
 import org.apache.jackrabbit.oak.api.Type;
 import org.apache.jackrabbit.oak.api.jmx.IndexStatsMBean;
 import org.apache.jackrabbit.oak.commons.PathUtils;
@@ -17,39 +14,22 @@ import org.apache.jackrabbit.oak.plugins.index.AsyncIndexUpdate;
 import org.apache.jackrabbit.oak.plugins.index.CompositeIndexEditorProvider;
 import org.apache.jackrabbit.oak.plugins.index.counter.NodeCounterEditorProvider;
 import org.apache.jackrabbit.oak.plugins.index.lucene.LuceneIndexEditorProvider;
-import org.apache.jackrabbit.oak.plugins.index.property.PropertyIndexEditorProvider;
-import org.apache.jackrabbit.oak.plugins.index.reference.ReferenceEditorProvider;
-import org.apache.jackrabbit.oak.plugins.memory.MemoryNodeStore;
-import org.apache.jackrabbit.oak.plugins.name.NamespaceEditorProvider;
-import org.apache.jackrabbit.oak.plugins.nodetype.TypeEditorProvider;
-import org.apache.jackrabbit.oak.plugins.nodetype.write.NodeTypeRegistry;
-import org.apache.jackrabbit.oak.spi.security.OpenSecurityProvider;
-import org.apache.jackrabbit.oak.spi.state.ChildNodeEntry;
 import org.apache.jackrabbit.oak.spi.state.NodeBuilder;
-import org.apache.jackrabbit.oak.spi.state.NodeState;
 import org.apache.jackrabbit.oak.spi.state.NodeStore;
 import org.bundlor.lucene.FileIndex;
-import org.bundlor.testing.Assets;
+import org.bundlor.testing.AssetRepository;
 import org.bundlor.testing.OakStores;
 import org.bundlor.testing.Trees;
 
 /** Content for any node store, and Oak's own indexing lane. */
 final class Repositories {
-  private static final NodeState INITIAL = initialContent();
+  private static final AssetRepository INITIAL = new AssetRepository(new FileIndex());
 
   private Repositories() {}
 
   /** A new repository with the asset type and the file index. Its lane has not run. */
   static void initialize(NodeStore store) {
-    OakStores.commit(
-        store,
-        root -> {
-          INITIAL.getProperties().forEach(root::setProperty);
-          for (ChildNodeEntry child : INITIAL.getChildNodeEntries()) {
-            root.setChildNode(child.getName(), child.getNodeState());
-          }
-        });
-    OakStores.setRules(store, Assets.RULES);
+    INITIAL.createIn(store);
   }
 
   /** Adds or replaces a text file that is too long to be inlined. */
@@ -90,25 +70,5 @@ final class Repositories {
       IndexStatsMBean statistics = lane.getIndexStats();
       assertThat(lane.isFailing()).as(statistics::getLatestError).isFalse();
     }
-  }
-
-  private static NodeState initialContent() {
-    NodeStore store = new MemoryNodeStore();
-    Oak oak =
-        new Oak(store)
-            .with(new InitialContent())
-            .with(new FileIndex())
-            .with(new OpenSecurityProvider())
-            .with(new NamespaceEditorProvider())
-            .with(new TypeEditorProvider())
-            .with(new PropertyIndexEditorProvider())
-            .with(new ReferenceEditorProvider());
-    try (ContentSession session = oak.createContentSession()) {
-      NodeTypeRegistry.register(
-          session.getLatestRoot(), new ByteArrayInputStream(Assets.CND.getBytes(UTF_8)), "assets");
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return store.getRoot();
   }
 }

@@ -227,7 +227,7 @@ class ResumeTest extends OnEmbeddedSite {
   private static Stream<String> jobThreads() {
     return Thread.getAllStackTraces().keySet().stream()
         .map(Thread::getName)
-        .filter(name -> name.matches("bundlor-(index|upload|export)-.*"));
+        .filter(name -> name.matches("bundlor-(index|upload)-.*|.*-bundlor-export"));
   }
 
   private void add(String path) {

@@ -95,7 +95,7 @@ public abstract class SwappingProbe extends ServicesProbe {
 
     String failure = awaitEnd(id, JobState.FAILED).failure();
     assertTrue(failure, failure.contains("downloader was stopped"));
-    awaitThreads(name -> name.startsWith("bundlor-export"));
+    awaitThreads(name -> name.endsWith("bundlor-export"));
     eventually("the connections to close", () -> proxy.connections() == 0);
     awaitHealth("jobs", "WARN", "Job " + id, "downloader was stopped");
 
