@@ -174,9 +174,9 @@ final class Handover {
   }
 
   private List<String> foreignIndexes(Lane lane) {
-    return others(lane).stream()
-        .filter(other -> !LaneEditors.surelyMaintain(other, lane.root()))
+    return lane.foreignIndexes().stream()
         .map(IndexDefinition::path)
+        .filter(path -> !isStaged(path))
         .toList();
   }
 

@@ -43,6 +43,11 @@ record Lane(String name, NodeState root) {
     return IndexDefinitions.inRepository(root).stream().filter(this::runs).toList();
   }
 
+  /** Those of them that only the application can safely update. */
+  List<IndexDefinition> foreignIndexes() {
+    return indexes().stream().filter(index -> !LaneEditors.surelyMaintain(index, root)).toList();
+  }
+
   /** Whether the lane would find work, given the state at its checkpoint. */
   boolean isBehind(NodeState indexed) {
     return VisibleChanges.between(indexed, root);

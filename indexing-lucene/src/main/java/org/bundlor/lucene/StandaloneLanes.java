@@ -57,11 +57,7 @@ public record StandaloneLanes(NodeStore store, Progress progress) {
   }
 
   private void run(Lane lane) {
-    List<String> foreign =
-        lane.indexes().stream()
-            .filter(index -> !LaneEditors.surelyMaintain(index, lane.root()))
-            .map(IndexDefinition::path)
-            .toList();
+    List<String> foreign = lane.foreignIndexes().stream().map(IndexDefinition::path).toList();
     if (!foreign.isEmpty()) {
       throw new BundlorException(
           ("The indexing lane '%s' has changes to index, and only the application can safely update"

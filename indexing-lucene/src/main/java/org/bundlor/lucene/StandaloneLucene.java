@@ -55,10 +55,7 @@ public final class StandaloneLucene {
     NodeState root = store.getRoot();
     Optional<String> objection =
         new Lane(lane, root)
-            .indexes().stream()
-                .filter(index -> !LaneEditors.surelyMaintain(index, root))
-                .map(index -> whyNotMaintained(index, root))
-                .findFirst();
+            .foreignIndexes().stream().map(index -> whyNotMaintained(index, root)).findFirst();
     if (objection.isPresent()) {
       progress.note(
           "The lane '%s' was not run, so queries find the latest changes once the application, or 'bundlor start', has indexed them. %s"

@@ -87,6 +87,17 @@ final class Answers implements AutoCloseable {
     return rows(query);
   }
 
+  /** The same rows as {@code expected} gives, and in its order if the query asks for one. */
+  void assertSameAs(Answers expected, String query) {
+    List<String> rows = expected.to(query);
+    assertThat(rows).as(query).isNotEmpty();
+    if (query.contains("order by")) {
+      assertThat(to(query)).as(query).isEqualTo(rows);
+    } else {
+      assertThat(to(query)).as(query).containsExactlyInAnyOrderElementsOf(rows);
+    }
+  }
+
   String plan(String query) {
     return rows("explain " + query).get(0);
   }

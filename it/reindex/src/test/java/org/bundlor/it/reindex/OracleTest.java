@@ -75,13 +75,7 @@ class OracleTest {
     for (String statement : feature.queries()) {
       String query = statement + " option(traversal fail, index tag " + feature.name() + ")";
       assertThat(ours.plan(query)).contains("lucene:" + feature.name());
-      List<String> expected = oaks.to(query);
-      assertThat(expected).as(query).isNotEmpty();
-      if (query.contains("order by")) {
-        assertThat(ours.to(query)).as(query).isEqualTo(expected);
-      } else {
-        assertThat(ours.to(query)).as(query).containsExactlyInAnyOrderElementsOf(expected);
-      }
+      ours.assertSameAs(oaks, query);
     }
   }
 

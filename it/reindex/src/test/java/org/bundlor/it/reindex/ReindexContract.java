@@ -109,13 +109,7 @@ abstract class ReindexContract {
         Answers oaks =
             Answers.byTraversal(content, IndexDefinitions.select(content, paths, file).all())) {
       for (String query : QUERIES) {
-        List<String> expected = oaks.to(query);
-        assertThat(expected).as(query).isNotEmpty();
-        if (query.contains("order by")) {
-          assertThat(ours.to(query)).as(query).isEqualTo(expected);
-        } else {
-          assertThat(ours.to(query)).as(query).containsExactlyInAnyOrderElementsOf(expected);
-        }
+        ours.assertSameAs(oaks, query);
       }
     }
   }
