@@ -22,4 +22,7 @@ public interface Exporter {
    * @throws org.bundlor.api.BundlorException if there is none
    */
   FlatFile open(Path directory);
+
+  /** The {@link FlatFile#repository()} of this exporter's exports. */
+  String repository();
 }

@@ -14,6 +14,9 @@ public interface FlatFile {
   /** The folder that holds the export. */
   Path directory();
 
+  /** The revision that created the root, which tells repositories apart. */
+  String repository();
+
   /** The name of the checkpoint whose content this is. */
   String checkpoint();
 

@@ -26,7 +26,7 @@ public record Basis(Contents contents, String swept) implements Serializable {
     Document root = root(download);
     Contents contents =
         new Contents(
-            Collections.min(root.revisions(Fields.DELETED)).toString(),
+            repository(root),
             checkpoint.name(),
             checkpoint.revisions().toString(),
             request.scope(),
@@ -41,6 +41,10 @@ public record Basis(Contents contents, String swept) implements Serializable {
         RevisionVector.parse(swept),
         contents.scope(),
         lookup);
+  }
+
+  static String repository(Document root) {
+    return Collections.min(root.revisions(Fields.DELETED)).toString();
   }
 
   static Document root(Download download) {

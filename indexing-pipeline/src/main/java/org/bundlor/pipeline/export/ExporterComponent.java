@@ -67,6 +67,11 @@ public final class ExporterComponent implements Exporter {
   }
 
   @Override
+  public String repository() {
+    return sources.withBest(source -> new PipelinedExporter(source, checkpoints).repository());
+  }
+
+  @Override
   public FlatFile open(Path directory) {
     return StoredFlatFile.open(directory);
   }

@@ -47,6 +47,13 @@ public final class PipelinedExporter implements Exporter {
   }
 
   @Override
+  public String repository() {
+    try (Download download = source.open(Progress.NONE)) {
+      return Basis.repository(Basis.root(download));
+    }
+  }
+
+  @Override
   public ExportResult export(ExportRequest request, Progress progress) {
     Statistics statistics = new Statistics();
     progress.phase("Planning", "partitions", Progress.UNKNOWN);

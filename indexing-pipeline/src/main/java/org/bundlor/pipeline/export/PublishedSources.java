@@ -7,7 +7,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.bundlor.api.BundlorException;
 import org.bundlor.api.export.DocumentSource;
-import org.bundlor.api.export.ExportResult;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.ServiceReference;
 
@@ -46,7 +45,7 @@ final class PublishedSources {
   }
 
   /** Runs an export on the calling thread, with the source of the highest ranking. */
-  ExportResult withBest(Function<DocumentSource, ExportResult> export) {
+  <T> T withBest(Function<DocumentSource, T> export) {
     DocumentSource source = borrow();
     try {
       return export.apply(source);

@@ -30,7 +30,7 @@ public final class StoredFlatFile implements FlatFile {
   public static StoredFlatFile open(Path directory) {
     if (!Files.isRegularFile(directory.resolve(Manifest.FILE_NAME))) {
       throw new BundlorException(
-          "%s holds no finished export: it has no %s. Give the folder that 'export --out' wrote."
+          "%s holds no finished export: it has no %s. Give the folder that 'export --out' wrote; if that was interrupted, run its command again."
               .formatted(directory, Manifest.FILE_NAME));
     }
     try {
@@ -58,6 +58,11 @@ public final class StoredFlatFile implements FlatFile {
   @Override
   public Path directory() {
     return directory;
+  }
+
+  @Override
+  public String repository() {
+    return manifest.contents().repository();
   }
 
   @Override

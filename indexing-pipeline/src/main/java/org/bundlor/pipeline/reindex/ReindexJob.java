@@ -72,7 +72,12 @@ public final class ReindexJob implements Reindexer {
           "The repository has no Lucene index to rebuild. Give a definitions file to add one.");
     }
     indexer.check(definitions, request.ignoreMissingParsers());
-    FlatFile earlier = earlierExport(request, definitions);
+    Path from = request.from();
+    FlatFile earlier =
+        from == null
+            ? null
+            : new EarlierExport(exporter, checkpoints)
+                .open(from, request.checkpoint(), definitions);
     String supplied = earlier == null ? request.checkpoint() : earlier.checkpoint();
     Path out = request.out();
 
@@ -132,7 +137,7 @@ public final class ReindexJob implements Reindexer {
   private FlatFile export(IndexDefinitions definitions, JobWork work, Progress progress) {
     String checkpoint = work.checkpoint().checkpoint().name();
     FlatFile finished = finishedExport(work.export());
-    if (finished != null && uncovered(finished, definitions).isEmpty()) {
+    if (finished != null && hasPathsOf(finished, definitions)) {
       progress.note("Continuing with the download of checkpoint " + checkpoint);
       return finished;
     }
@@ -154,37 +159,8 @@ public final class ReindexJob implements Reindexer {
     }
   }
 
-  private static Optional<IndexDefinition> uncovered(FlatFile file, IndexDefinitions definitions) {
-    return definitions.all().stream()
-        .filter(definition -> !file.scope().covers(definition.filter()))
-        .findFirst();
-  }
-
-  /** Its preferred names do not matter, since the indexer seeks for a child wherever it lies. */
-  private @Nullable FlatFile earlierExport(ReindexRequest request, IndexDefinitions definitions) {
-    Path from = request.from();
-    if (from == null) {
-      return null;
-    }
-    FlatFile file = exporter.open(from);
-    if (request.checkpoint() != null && !request.checkpoint().equals(file.checkpoint())) {
-      throw new BundlorException(
-          "The export in %s is of the checkpoint %s, not of %s. Leave the checkpoint out."
-              .formatted(from, file.checkpoint(), request.checkpoint()));
-    }
-    if (checkpoints.find(file.checkpoint()).isEmpty()) {
-      throw new BundlorException(
-          ("The export in %s is of the checkpoint %s, which this repository does not have: it was"
-                  + " released, or the export is of another repository. Export again, and keep the"
-                  + " checkpoint.")
-              .formatted(from, file.checkpoint()));
-    }
-    Optional<IndexDefinition> uncovered = uncovered(file, definitions);
-    if (uncovered.isPresent()) {
-      throw new BundlorException(
-          "The export in %s leaves out paths that the index %s covers. Export again for that index."
-              .formatted(from, uncovered.get().path()));
-    }
-    return file;
+  /** Preferred names only save seeks, which is not worth a second download. */
+  private static boolean hasPathsOf(FlatFile file, IndexDefinitions definitions) {
+    return definitions.scope().filters().stream().allMatch(file.scope()::covers);
   }
 }

@@ -13,7 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.io.file.PathUtils;
@@ -27,8 +26,6 @@ import org.apache.jackrabbit.oak.plugins.index.property.PropertyIndexEditorProvi
 import org.apache.jackrabbit.oak.plugins.index.reference.ReferenceEditorProvider;
 import org.apache.jackrabbit.oak.spi.state.NodeState;
 import org.bundlor.api.BundlorException;
-import org.bundlor.api.export.ExportRequest;
-import org.bundlor.api.flatfile.PathScope;
 import org.bundlor.api.index.Omissions.Omission;
 import org.bundlor.api.index.ReindexReport;
 import org.bundlor.api.index.ReindexRequest;
@@ -207,50 +204,5 @@ class JobTest extends OnEmbeddedSite {
     importer.importIndex();
     assertThat(site.node(FileIndex.PATH + "/:status").getString("uid")).isNotEqualTo(oldIndex);
     assertThat(filesWith(store, "heron")).containsOnly("/docs/before", "/docs/after");
-  }
-
-  @Test
-  void fromTakesAnExportInAnyOrderAndLeavesItsCheckpoint() {
-    writeFile(store, "/docs/a", "heron");
-    writeFile(store, "/docs/a/b", "willow");
-    String checkpoint = site.checkpoint();
-    Path from = folder.resolve("export");
-    site.export(ExportRequest.to(from).withCheckpoint(checkpoint));
-    writeFile(store, "/docs/later", "heron");
-
-    site.reindex(ALL.withFrom(from));
-
-    assertThat(filesWith(store, "heron")).containsOnly("/docs/a", "/docs/later");
-    assertThat(store.checkpoints()).contains(checkpoint);
-    assertThat(from).isNotEmptyDirectory();
-  }
-
-  @Test
-  void fromRefusesAnExportThatWouldGiveAWrongIndex() throws IOException {
-    writeFile(store, "/docs/a", "heron");
-    String checkpoint = site.checkpoint();
-    Path from = folder.resolve("export");
-    ExportRequest export = ExportRequest.to(from).withCheckpoint(checkpoint);
-    ReindexRequest request = ALL.withFrom(from);
-    assertFailsCleanly(request, "no finished export");
-
-    site.export(export.withScope(PathScope.of(List.of("/docs"), List.of())));
-    assertFailsCleanly(request, "leaves out paths", FileIndex.PATH);
-
-    site.export(export);
-    assertFailsCleanly(request.withCheckpoint(site.checkpoint()), "is of the checkpoint");
-
-    Path data = from.resolve("store-sorted.json.lz4");
-    byte[] whole = Files.readAllBytes(data);
-    Files.write(data, Arrays.copyOf(whole, whole.length - 10));
-    assertFailsCleanly(request, "Export again");
-    byte[] flipped = whole.clone();
-    flipped[flipped.length / 2] ^= 1;
-    Files.write(data, flipped);
-    assertFailsCleanly(request, "Export again");
-
-    Files.write(data, whole);
-    store.release(checkpoint);
-    assertFailsCleanly(request, "which this repository does not have");
   }
 }

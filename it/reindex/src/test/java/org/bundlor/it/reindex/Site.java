@@ -118,8 +118,9 @@ final class Site implements AutoCloseable {
     return node("/:async").getString("async");
   }
 
-  void export(ExportRequest request) {
-    exporter.export(request, Progress.NONE);
+  /** Returns the name of the checkpoint. */
+  String export(ExportRequest request) {
+    return exporter.export(request, new Hooks()).file().checkpoint();
   }
 
   ReindexReport reindex(ReindexRequest request) {
