@@ -64,6 +64,12 @@
                 </transformer>
                 <transformer />
                 <transformer />
+                <transformer>
+                  <resource>META-INF/LICENSE</resource>
+                </transformer>
+                <transformer>
+                  <resource>META-INF/LICENSE.txt</resource>
+                </transformer>
               </transformers>
             </configuration>
           </execution>
