@@ -31,7 +31,7 @@ public final class Selection {
       (a, b) -> Arrays.compareUnsigned(a.getBytes(UTF_8), b.getBytes(UTF_8));
 
   /** The span of all hashed ids. */
-  public static final IdRange HASHED = new IdRange("h", "i");
+  private static final IdRange HASHED = new IdRange("h", "i");
 
   private static final String LAST_CHARACTER = Character.toString(Character.MAX_CODE_POINT);
 

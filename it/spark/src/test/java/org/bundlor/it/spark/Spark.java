@@ -1,8 +1,11 @@
 package org.bundlor.it.spark;
 
+import static org.awaitility.Awaitility.await;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.bundlor.testing.MongodProcess;
@@ -25,7 +28,12 @@ final class Spark implements AutoCloseable {
   /** Returns the address of a new standalone master. */
   String startMaster() throws IOException {
     int port = MongodProcess.freePort();
-    start(daemon("master", "master.Master").with("--port", port));
+    Program master = daemon("master", "master.Master").with("--port", port);
+    start(master);
+    // A worker that comes too early waits for up to 15 s before it tries again.
+    await("Spark's master")
+        .atMost(Duration.ofMinutes(2))
+        .until(() -> Files.readString(master.folder().resolve("stderr")).contains("ALIVE"));
     return "spark://127.0.0.1:" + port;
   }
 
