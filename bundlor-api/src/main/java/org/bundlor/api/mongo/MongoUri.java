@@ -9,6 +9,7 @@ import java.security.GeneralSecurityException;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -32,10 +33,11 @@ public final class MongoUri {
       Pattern.compile(
           "(?<scheme>(?i:mongodb(?:\\+srv)?))://"
               + ("(?<login>" + LOGIN_PART + "(?::" + LOGIN_PART + ")?@)?")
-              + ("(?<hosts>" + HOST + "(?:," + HOST + ")*)")
-              + "(?:/(?<database>[^@/?]*))?(?:\\?(?<options>.*))?");
+              + ("(?<hosts>" + HOST + "(?:," + HOST + ")*+)")
+              + "(?:/(?<database>[^@/?]*))?(?:\\?(?<options>(?![^=]*@).*))?");
 
-  private static final String TLS_FILES = "(?i)tls(CA|CertificateKey)File=.*";
+  private static final Predicate<String> IS_TLS_FILE =
+      Pattern.compile("(?i)tls(CA|CertificateKey)File=.*").asMatchPredicate();
 
   private final String text;
   private final String servers;
@@ -93,7 +95,7 @@ public final class MongoUri {
 
   /** The string for the driver, without the options that {@link #tls()} takes care of. */
   public String forDriver() {
-    String rest = options().filter(option -> !option.matches(TLS_FILES)).collect(joining("&"));
+    String rest = options().filter(IS_TLS_FILE.negate()).collect(joining("&"));
     return text.split("\\?", 2)[0] + (rest.isEmpty() ? "" : "?" + rest);
   }
 
@@ -103,7 +105,7 @@ public final class MongoUri {
    * @throws BundlorException if a file cannot be used
    */
   public Optional<SSLContext> tls() {
-    if (options().noneMatch(option -> option.matches(TLS_FILES))) {
+    if (options().noneMatch(IS_TLS_FILE)) {
       return Optional.empty();
     }
     try {

@@ -31,7 +31,9 @@ final class Fuzzer {
   /** Room for loading classes, and for the two largest blocks that an LZ4 header can ask for. */
   private static final long FIXED_BYTES = 24 << 20;
 
-  private static final long BYTES_PER_BYTE = 1000;
+  /** Garbage counts too, and Oak's escaping makes 650 bytes of it for a control character. */
+  private static final long BYTES_PER_BYTE = 2000;
+
   private static final int MAX_MESSAGE_CHARS = 1000;
   private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 

@@ -14,7 +14,9 @@ class FuzzerTest {
 
   @Test
   void findsAParserThatTrustsALength() {
-    Fuzzer fuzzer = Fuzzer.ofText(e -> true, length -> Arrays.fill(new byte[Integer.parseInt(length)], (byte) 1));
+    Fuzzer fuzzer =
+        Fuzzer.ofText(
+            e -> true, length -> Arrays.fill(new byte[Integer.parseInt(length)], (byte) 1));
     assertThatThrownBy(() -> fuzzer.feed("30000000")).hasMessageContaining("Too much memory");
   }
 }

@@ -136,16 +136,19 @@ class TextFuzzTest {
 
   @Test
   void connectionStrings() throws Exception {
-    Fuzzer.ofText(
+    Fuzzer fuzzer =
+        Fuzzer.ofText(
             e -> e instanceof BundlorException && isDiscreet(e),
             text -> {
               MongoUri uri = MongoUri.parse(text);
               assertThat(uri.forDriver()).startsWith("mongodb");
-              if (text.matches("(?s)mongodb://user:[^@]*secret[^@]*@one.*")) {
-                assertThat(uri.toString()).doesNotContain("user:");
+              if (text.lastIndexOf("secret") < text.split("=", 2)[0].lastIndexOf('@')) {
+                assertThat(uri.toString()).doesNotContain("secret");
               }
-            })
-        .mutate(INPUTS, "mongodb://user:se%2Fsecret@one:1,[::1]:2/oak?w=1&tlsCAFile=ca.pem");
+            });
+    fuzzer.mutate(INPUTS, "mongodb://user:a%2Fsecret@one:1,[::1]:2/oak?w=1&tlsCAFile=ca.pem");
+    fuzzer.feed(
+        "mongodb://user:a@secret/b?c@one/oak", "mongodb://one" + ",two:2".repeat(30_000) + "/oak");
   }
 
   private static void assertComesBack(PropertyState property) {
