@@ -43,6 +43,9 @@ public record StandaloneLanes(NodeStore store, Progress progress) {
           .isBehind(lane.root())) {
         NodeBuilder builder = lane.root().builder();
         lane.moveTo(builder, checkpoint, now);
+        // Conflicts with a cycle that is taking the lease. One that took it and then found its lane
+        // moved would not give it back, and so stop the lane for half an hour.
+        lane.setLease(builder, lane.leaseEnd() + 1);
         IndexCommit.merge(store, builder);
         return;
       }
