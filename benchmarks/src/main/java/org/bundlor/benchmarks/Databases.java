@@ -1,11 +1,14 @@
 package org.bundlor.benchmarks;
 
 import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.model.InsertManyOptions;
+import java.util.stream.Stream;
+import org.bson.RawBsonDocument;
 import java.util.ArrayList;
 import java.util.List;
 import org.bson.Document;
 
-/** Copies databases inside one server. */
+/** Copies databases. */
 public final class Databases {
   private Databases() {}
 
@@ -20,8 +23,27 @@ public final class Databases {
       List<Document> stages = new ArrayList<>(name.equals("nodes") ? nodeStages : List.of());
       stages.add(new Document("$out", new Document("db", to.getName()).append("coll", name)));
       from.getCollection(name).aggregate(stages).toCollection();
-      List<Document> indexes = from.getCollection(name).listIndexes().into(new ArrayList<>());
-      to.runCommand(new Document("createIndexes", name).append("indexes", indexes));
+      copyIndexes(from, to, name);
     }
+  }
+
+  /** Copies into an empty database on another server, through this process. */
+  static void transfer(MongoDatabase from, MongoDatabase to) {
+    var unordered = new InsertManyOptions().ordered(false);
+    for (String name : from.listCollectionNames()) {
+      var target = to.getCollection(name, RawBsonDocument.class);
+      try (var documents = from.getCollection(name, RawBsonDocument.class).find().cursor()) {
+        while (documents.hasNext()) {
+          target.insertMany(
+              Stream.generate(documents::next).limit(documents.available()).toList(), unordered);
+        }
+      }
+      copyIndexes(from, to, name);
+    }
+  }
+
+  private static void copyIndexes(MongoDatabase from, MongoDatabase to, String name) {
+    List<Document> indexes = from.getCollection(name).listIndexes().into(new ArrayList<>());
+    to.runCommand(new Document("createIndexes", name).append("indexes", indexes));
   }
 }

@@ -19,6 +19,10 @@ import org.bundlor.benchmarks.Programs.Job;
 import org.bundlor.benchmarks.Repositories.Repository;
 import org.bundlor.testing.FaultProxy;
 import org.bundlor.testing.FlatFiles;
+import org.bundlor.testing.Assets;
+import org.bundlor.testing.ReplicaSet;
+import org.bundlor.testing.ShardedCluster;
+import org.bundlor.testing.TestMongo;
 
 /**
  * Times Oak's export, Bundlor's and the bare scan in turn, and prints a table in Markdown.
@@ -26,10 +30,12 @@ import org.bundlor.testing.FlatFiles;
  */
 public final class ExportBenchmark {
   private static final List<String> CASES =
-      List.of("small", "assets", "embedded", "pages", "include", "worn", "latency", "large");
+      List.of("small", "assets", "embedded", "pages", "include", "worn", "latency", "sharded", "large");
 
   private static final String ONE_PERCENT = "/content/sites/site01";
   private static final Duration LATENCY = Duration.ofMillis(20);
+
+  private static final int SHARD_CACHE_GIB = 3;
 
   private final Repositories repositories;
   private final Programs programs;
@@ -81,6 +87,7 @@ public final class ExportBenchmark {
       case "worn" -> direct(size + " worn assets", repositories.worn(size), "");
       case "latency" -> behindProxy(repositories.worn(size));
       case "embedded" -> embedded(repositories.assets(size / 4, size));
+      case "sharded" -> sharded(repositories.assets(size / 4, size));
       default -> throw new IllegalArgumentException(name);
     }
   }
@@ -107,13 +114,28 @@ public final class ExportBenchmark {
         new Job(copy.toString(), repository.checkpoint(), ""));
   }
 
+  private void sharded(Repository repository) throws Exception {
+    try (var cluster = ShardedCluster.withCache(SHARD_CACHE_GIB);
+        TestMongo copy = cluster.fresh(Assets.shardBounds(size).toArray(String[]::new))) {
+      Databases.transfer(database(repository), copy.database());
+      System.err.println("Documents on each shard: " + cluster.storedPerShard(copy.name()));
+      Job job = new Job(copy.uri(), repository.checkpoint(), "");
+      List<String> servers = cluster.shards().stream().map(ReplicaSet::uri).toList();
+      measure(size + " assets on two shards", repository, servers, job, job);
+    }
+  }
+
   private void measure(String label, Repository repository, Job theirs, Job ours) throws Exception {
+    measure(label, repository, List.of(repository.server()), theirs, ours);
+  }
+
+  private void measure(String label, Repository repository, List<String> servers, Job theirs, Job ours) throws Exception {
     System.err.println("Measuring " + label);
     // Not timed: it brings the documents into the server's cache, and counts the server's work.
     programs.bareScan(theirs);
-    Document before = serverCounters();
+    Examined before = Examined.on(servers);
     programs.bundlor(ours);
-    String counts = counts(repository, ours.include(), before, serverCounters());
+    String counts = counts(repository, ours.include(), before, Examined.on(servers));
 
     List<Cost> oak = new ArrayList<>();
     List<Cost> bundlor = new ArrayList<>();
@@ -146,28 +168,20 @@ public final class ExportBenchmark {
         counts);
   }
 
-  private String counts(Repository repository, String include, Document before, Document after)
+  private String counts(Repository repository, String include, Examined before, Examined after)
       throws IOException {
     Bson visibleMain = Filters.regex("_id", "^[0-9]+:(?!.*/:)" + Pattern.quote(include) + "/");
     return String.format(
         Locale.ROOT,
         "%,d, %,d, %,d; %,d",
         database(repository).getCollection("nodes").countDocuments(visibleMain),
-        after.getLong("scannedObjects") - before.getLong("scannedObjects"),
+        after.documents() - before.documents(),
         summary().getInteger("documents") + summary().getInteger("lookedUpDocuments"),
-        after.getLong("scanned") - before.getLong("scanned"));
+        after.keys() - before.keys());
   }
 
   private Document summary() throws IOException {
     return Document.parse(Files.readString(programs.bundlorOutput().resolve("summary.json")));
-  }
-
-  private Document serverCounters() {
-    return repositories
-        .client()
-        .getDatabase("admin")
-        .runCommand(new Document("serverStatus", 1))
-        .getEmbedded(List.of("metrics", "queryExecutor"), Document.class);
   }
 
   private MongoDatabase database(Repository repository) {

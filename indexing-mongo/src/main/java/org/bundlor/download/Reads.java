@@ -128,6 +128,15 @@ final class Reads implements AutoCloseable {
     try (ClientSession session = session()) {
       nodes.withReadConcern(ReadConcern.LOCAL).find(session, root).projection(Queries.ID).first();
       if (session.getOperationTime() != null) {
+        // The root's shard may not have heard of commits that Oak has yet to publish. The shard
+        // that stored the checkpoint has.
+        database
+            .getCollection(Table.SETTINGS.storedName())
+            .withReadPreference(ReadPreference.primary())
+            .withReadConcern(ReadConcern.LOCAL)
+            .find(session)
+            .projection(Queries.ID)
+            .first();
         nodes
             .find(session, root)
             .projection(Queries.ID)

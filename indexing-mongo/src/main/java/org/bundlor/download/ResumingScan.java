@@ -6,6 +6,7 @@ import com.mongodb.client.FindIterable;
 import com.mongodb.client.MongoCursor;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.bson.RawBsonDocument;
 import org.bundlor.api.export.Download;
 import org.bundlor.api.export.Partition;
@@ -31,11 +32,19 @@ final class ResumingScan implements Download.Scan {
   private static final int MAX_BATCH = 20_000;
   private static final int BATCH_WITHOUT_ESTIMATE = 2000;
 
+  /**
+   * 15 minutes after a range has left a shard, the shard deletes it. Before MongoDB 8.2 a cursor
+   * that is still open on one of its secondaries then skips those documents without an error.
+   */
+  private static final long CURSOR_LIFE_NANOS = TimeUnit.MINUTES.toNanos(10);
+
   private final Reads reads;
   private final Partition partition;
   private final PathScope scope;
   private String lastId = "";
   private long lastModified;
+  private long openedAt;
+  private long openedAtModified;
   private @Nullable ClientSession session;
   private @Nullable MongoCursor<RawBsonDocument> cursor;
 
@@ -62,7 +71,14 @@ final class ResumingScan implements Download.Scan {
   }
 
   private Download.@Nullable Batch nextBatch() {
+    // Without progress, a new cursor would only bring the same documents again.
+    boolean advanced = !(partition instanceof Partition.ByModified) || lastModified > openedAtModified;
+    if (cursor != null && advanced && System.nanoTime() - openedAt > CURSOR_LIFE_NANOS) {
+      close();
+    }
     if (session == null || cursor == null) {
+      openedAt = System.nanoTime();
+      openedAtModified = lastModified;
       session = reads.session();
       cursor = reads.begin(session, Table.NODES, nodes -> rest(nodes).batchSize(batch()).cursor());
     }

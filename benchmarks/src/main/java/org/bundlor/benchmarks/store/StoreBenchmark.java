@@ -15,6 +15,9 @@ import org.bson.Document;
 import org.bundlor.testing.FaultProxy;
 import org.bundlor.testing.MongodProcess;
 import org.bundlor.testing.ReplicaSet;
+import org.bundlor.testing.Assets;
+import org.bundlor.testing.ShardedCluster;
+import org.bundlor.testing.TestMongo;
 
 /**
  * Runs trials of two sides in turn, and prints a table for each setting. After the server, the
@@ -22,7 +25,7 @@ import org.bundlor.testing.ReplicaSet;
  */
 public final class StoreBenchmark {
   private static final List<String> SETTINGS =
-      List.of("assets", "pages", "replica", "latency", "large", "embedded");
+      List.of("assets", "pages", "replica", "sharded", "latency", "large", "embedded");
   private static final String DATABASE = "bench_store_%s";
   private static final int OPERATIONS = 6000;
 
@@ -66,6 +69,7 @@ public final class StoreBenchmark {
           yield onMongo(set.uri(), uri, Shape.ASSETS, items / 5, OPERATIONS / 10);
         }
       }
+      case "sharded" -> onShards(items / 5, OPERATIONS / 15);
       case "latency" -> {
         try (FaultProxy proxy = FaultProxy.to(server)) {
           proxy.delay(Duration.ofMillis(1));
@@ -82,30 +86,54 @@ public final class StoreBenchmark {
       throws Exception {
     var table = new Table(Side.OAK, Side.BUNDLOR);
     try (MongoClient client = MongoClients.create(direct)) {
-      Runnable clear =
-          () ->
-              client.listDatabaseNames().into(new ArrayList<>()).stream()
-                  .filter(name -> name.startsWith(DATABASE.formatted("")))
-                  .forEach(name -> client.getDatabase(name).drop());
       for (int round = 0; round < rounds; round++) {
         for (Side side : List.of(Side.OAK, Side.BUNDLOR)) {
-          clear.run();
+          clear(client);
           table.add(side, trial(side, shape, size, operations, location));
-          Document stats =
-              client
-                  .getDatabase(DATABASE.formatted("content"))
-                  .runCommand(new Document("dbStats", 1));
-          table.addBytes(side, stats.get("dataSize", Number.class).longValue());
+          table.addBytes(side, storedBytes(client));
         }
         if (location.startsWith(server) && size == items) {
-          clear.run();
+          clear(client);
           Side plain = Side.OAK_UNBUNDLED;
           table.add(plain, trial(plain, shape, size, operations, location, "IMPORT", "WARM_READS"));
         }
       }
-      clear.run();
+      clear(client);
     }
     return table;
+  }
+
+  /** The warm-up goes through mongos too, but into databases that stay on one shard. */
+  private Table onShards(int size, int operations) throws Exception {
+    var table = new Table(Side.OAK, Side.BUNDLOR);
+    String[] only = {"IMPORT", "COLD_READS", "COLD_WALK", "COMMITS"};
+    try (var cluster = ShardedCluster.withCache(1);
+        MongoClient client = MongoClients.create(cluster.uri())) {
+      String location = TestMongo.withDatabase(cluster.uri(), DATABASE) + "&w=majority";
+      for (int round = 0; round < rounds; round++) {
+        for (Side side : List.of(Side.OAK, Side.BUNDLOR)) {
+          clear(client);
+          cluster.shardByRange(DATABASE.formatted("content"), Assets.shardBounds(size));
+          table.add(side, trial(side, Shape.ASSETS, size, operations, location, only));
+          table.addBytes(side, storedBytes(client));
+        }
+      }
+    }
+    return table;
+  }
+
+  private static void clear(MongoClient client) {
+    client.listDatabaseNames().into(new ArrayList<>()).stream()
+        .filter(name -> name.startsWith(DATABASE.formatted("")))
+        .forEach(name -> client.getDatabase(name).drop());
+  }
+
+  private static long storedBytes(MongoClient client) {
+    return client
+        .getDatabase(DATABASE.formatted("content"))
+        .runCommand(new Document("dbStats", 1))
+        .get("dataSize", Number.class)
+        .longValue();
   }
 
   private Table onDisk() throws Exception {

@@ -9,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -79,6 +80,13 @@ public record Assets(long seed, int binaryBytes) {
   /** Where {@link #add} puts an asset, such as {@code /content/dam/f0012/a001234.jpg}. */
   public static String path(int number) {
     return "%s/f%04d/a%06d.jpg".formatted(ROOT, number / PER_FOLDER, number);
+  }
+
+  /** Ids that cut the documents of this many assets into two halves at each depth. */
+  public static List<String> shardBounds(int count) {
+    return IntStream.rangeClosed(4, 8)
+        .mapToObj(depth -> depth + ":" + path(count / 2))
+        .toList();
   }
 
   /** Commits the assets numbered from 0 up to the count, a folder at a time. */

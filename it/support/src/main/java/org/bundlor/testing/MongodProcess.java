@@ -28,11 +28,12 @@ public final class MongodProcess implements AutoCloseable {
   private final int port = freePort();
   private final List<String> options;
   private final Path directory;
-  private final Thread exitHook = new Thread(this::kill);
+  private final Thread exitHook = new Thread(this::discard);
   private volatile Process process;
   private String credentials = "";
 
-  private MongodProcess(String... options) {
+  /** Starts a server, or with {@code --configdb} a router, and does not wait for it. */
+  MongodProcess(String... options) {
     this.options = List.of(options);
     try {
       directory = Files.createTempDirectory("mongod");
@@ -62,10 +63,10 @@ public final class MongodProcess implements AutoCloseable {
   public static ReplicaSet replicaSet(int members) {
     List<MongodProcess> servers =
         IntStream.range(0, members)
-            .mapToObj(i -> new MongodProcess("--replSet", ReplicaSet.NAME, "--oplogSize", "256"))
+            .mapToObj(i -> new MongodProcess("--replSet", "test", "--oplogSize", "256"))
             .toList();
     servers.forEach(MongodProcess::awaitListening);
-    return ReplicaSet.initiate(servers);
+    return ReplicaSet.initiate("test", servers, members);
   }
 
   /** A loopback port on which nothing listens. */
@@ -124,17 +125,28 @@ public final class MongodProcess implements AutoCloseable {
 
   @Override
   public void close() {
-    kill();
     Runtime.getRuntime().removeShutdownHook(exitHook);
+    discard();
+  }
+
+  private void discard() {
+    kill();
     FileUtils.deleteQuietly(directory.toFile());
   }
 
   private void launch() {
     var command = new ArrayList<String>();
-    command.add(TestMongo.requiredVariable("BUNDLOR_TEST_MONGOD"));
-    command.addAll(List.of("--dbpath", directory.toString(), "--port", Integer.toString(port)));
+    Path mongod = Path.of(TestMongo.requiredVariable("BUNDLOR_TEST_MONGOD"));
+    if (options.contains("--configdb")) {
+      command.add(mongod.resolveSibling("mongos").toString());
+    } else {
+      command.addAll(List.of(mongod.toString(), "--dbpath", directory.toString()));
+      if (!options.contains("--wiredTigerCacheSizeGB")) {
+        command.addAll(List.of("--wiredTigerCacheSizeGB", "0.25"));
+      }
+    }
+    command.addAll(List.of("--port", Integer.toString(port)));
     command.addAll(List.of("--bind_ip", "127.0.0.1", "--nounixsocket", "--quiet"));
-    command.addAll(List.of("--wiredTigerCacheSizeGB", "0.25"));
     command.addAll(List.of("--setParameter", "enableTestCommands=1"));
     command.addAll(List.of("--setParameter", "diagnosticDataCollectionEnabled=false"));
     command.addAll(options);
@@ -149,7 +161,7 @@ public final class MongodProcess implements AutoCloseable {
     }
   }
 
-  private void awaitListening() {
+  void awaitListening() {
     await("mongod on " + address())
         .atMost(Duration.ofMinutes(2))
         .until(

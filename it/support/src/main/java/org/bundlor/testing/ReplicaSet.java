@@ -11,24 +11,27 @@ import org.bson.Document;
 
 /** A replica set of one test's own, which elects quickly. See {@link MongodProcess#replicaSet}. */
 public final class ReplicaSet implements AutoCloseable {
-  static final String NAME = "test";
   private static final Duration PATIENCE = Duration.ofMinutes(2);
 
+  private final String name;
   private final List<MongodProcess> members;
 
-  private ReplicaSet(List<MongodProcess> members) {
+  private ReplicaSet(String name, List<MongodProcess> members) {
+    this.name = name;
     this.members = members;
   }
 
-  static ReplicaSet initiate(List<MongodProcess> members) {
+  /** Only the first members vote, and count towards a majority. */
+  static ReplicaSet initiate(String name, List<MongodProcess> members, int voters) {
     List<Document> hosts =
         IntStream.range(0, members.size())
-            .mapToObj(i -> new Document("_id", i).append("host", members.get(i).address()))
+            .mapToObj(i -> new Document("_id", i).append("host", members.get(i).address())
+.append("votes", i < voters ? 1 : 0).append("priority", i < voters ? 1 : 0))
             .toList();
     var timing = new Document("electionTimeoutMillis", 3000).append("heartbeatIntervalMillis", 500);
-    var config = new Document("_id", NAME).append("members", hosts).append("settings", timing);
+    var config = new Document("_id", name).append("members", hosts).append("settings", timing);
     members.get(0).run("admin", new Document("replSetInitiate", config));
-    var set = new ReplicaSet(members);
+    var set = new ReplicaSet(name, members);
     set.awaitHealthy();
     return set;
   }
@@ -37,7 +40,7 @@ public final class ReplicaSet implements AutoCloseable {
   public String uri() {
     return members.stream()
         .map(MongodProcess::address)
-        .collect(joining(",", "mongodb://", "/?replicaSet=" + NAME));
+        .collect(joining(",", "mongodb://", "/?replicaSet=" + name));
   }
 
   public List<MongodProcess> members() {

@@ -50,7 +50,7 @@ abstract class DocumentStoreContract {
 
   @Test
   void findsIdsAndRangesTogetherUpToALimit() {
-    inOrder(many(20, i -> Write.insert("d" + (10 + i))));
+    each(many(20, i -> Write.insert("d" + (10 + i))));
     List<String> ids = List.of("d10", "missing");
     List<IdRange> ranges = List.of(new IdRange("d12", "d15"), new IdRange("d27", "e"));
 
@@ -250,7 +250,7 @@ abstract class DocumentStoreContract {
   void aScanReachesEveryDocumentWhileTheCallerWrites() {
     store.prepare();
     String padding = "x".repeat(1000);
-    inOrder(many(2500, i -> Write.insert("d" + i).set("_modified", (long) i).set("x", padding)));
+    each(many(2500, i -> Write.insert("d" + i).set("_modified", (long) i).set("x", padding)));
     var seen = new BitSet();
     try (var scan = store.scan(NODES, List.of(new Guard.FieldAtLeast("_modified", 100)))) {
       for (Document next = scan.next(); next != null; next = scan.next()) {
@@ -298,6 +298,10 @@ abstract class DocumentStoreContract {
 
   int inOrder(List<Write> writes) {
     return store.writeInOrder(NODES, writes, NO_DEADLINE);
+  }
+
+  void each(List<Write> writes) {
+    assertThat(store.writeEach(NODES, writes, NO_DEADLINE).isEmpty()).isTrue();
   }
 
   List<String> scan(Guard... conditions) {

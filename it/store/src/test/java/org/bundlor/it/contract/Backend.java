@@ -42,7 +42,10 @@ final class Backend implements AutoCloseable {
   }
 
   static Backend mongo() {
-    TestMongo database = TestMongo.fresh();
+    return mongo(TestMongo.fresh());
+  }
+
+  static Backend mongo(TestMongo database) {
     MongoDocumentStore documents = MongoDocumentStore.open(database.uri());
     Backend backend = new Backend(documents, documents.blobStore(), database.uri());
     backend.opened.add(database);

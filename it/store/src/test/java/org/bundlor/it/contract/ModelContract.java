@@ -52,6 +52,9 @@ abstract class ModelContract {
     return LongStream.rangeClosed(1, Long.getLong("model.seeds", 3));
   }
 
+  /** Runs at the end of a history, while the database is still there. */
+  void afterHistory() {}
+
   @AfterEach
   void close() throws Exception {
     backend.close();
@@ -91,6 +94,7 @@ abstract class ModelContract {
     assertColdReadersAgree();
     dropJournal();
     assertColdReadersAgree();
+    afterHistory();
   }
 
   private BundlorNodeStore join(Random random) {

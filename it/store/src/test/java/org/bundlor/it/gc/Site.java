@@ -70,7 +70,10 @@ public final class Site implements AutoCloseable {
   }
 
   public static Site mongo() {
-    TestMongo database = TestMongo.fresh();
+    return mongo(TestMongo.fresh());
+  }
+
+  public static Site mongo(TestMongo database) {
     MongoDocumentStore documents = MongoDocumentStore.open(database.uri());
     return new Site(documents, documents.blobStore(), database);
   }
