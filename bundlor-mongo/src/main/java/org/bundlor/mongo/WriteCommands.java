@@ -34,17 +34,12 @@ final class WriteCommands {
 
   private static final int MAX_ORDERED_WRITES = 10_000;
 
-  /** Few enough for the time limit below, and for the reply to name every refusal. */
+  /** Few enough to be done before the deadline, and for the reply to name every refusal. */
   static final int MAX_UNORDERED_WRITES = 1000;
 
   private static final int MAX_BYTES = 8 * 1024 * 1024;
 
-  /**
-   * The fence is passed at mongos, after which a write can still wait for a migration or an
-   * election. It must give up before the lease ends, by default 20 s after the last deadline.
-   */
-  private static final BsonInt32 MAX_MILLIS_BEHIND_MONGOS = new BsonInt32(15_000);
-
+  private static final long MIN_MILLIS_BEHIND_MONGOS = 1000;
   private static final int WIRE_VERSION_8_0 = 25;
   private static final int COMMAND_NOT_SUPPORTED = 115;
   private static final int FENCED = 241;
@@ -167,7 +162,9 @@ final class WriteCommands {
       command.append("let", new BsonDocument("fence", Conditions.fence(deadline)));
     }
     if (deadline != DocumentStore.NO_DEADLINE && sharded) {
-      command.append("maxTimeMS", MAX_MILLIS_BEHIND_MONGOS);
+      // The fence is passed at mongos. After that a write can wait for a migration or an election.
+      long left = Math.max(MIN_MILLIS_BEHIND_MONGOS, deadline - System.currentTimeMillis());
+      command.append("maxTimeMS", new BsonInt32((int) Math.min(Integer.MAX_VALUE, left)));
     }
     if (dialect != Dialect.BULK_WRITE) {
       return database.runCommand(command, BsonDocument.class);
@@ -184,8 +181,9 @@ final class WriteCommands {
     return connection.failed("it could not write %s: %s".formatted(target, message(error)), null);
   }
 
+  /** When a shard does not answer, mongos quotes the whole command, and with it users' content. */
   private static String message(BsonDocument error) {
-    return "%s (code %d)"
-        .formatted(error.getString("errmsg").getValue(), error.getNumber("code").intValue());
+    String text = error.getString("errmsg").getValue().replaceFirst("(?s),? op was .*", "");
+    return "%s (code %d)".formatted(text, error.getNumber("code").intValue());
   }
 }

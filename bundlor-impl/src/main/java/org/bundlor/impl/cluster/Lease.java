@@ -143,9 +143,14 @@ public final class Lease {
     }
   }
 
-  /** How long a write may take to reach the store. After that it can no longer be applied. */
-  long writeWindowMillis() {
+  /** How long a write may take to reach the store. */
+  private long writeWindowMillis() {
     return store.isShared() ? Math.max(MIN_WRITE_WINDOW_MILLIS, millis / 12) : 0;
+  }
+
+  /** How long after it was sent a write may still be applied: a router passes it on once more. */
+  long lateWritesMillis() {
+    return (store.topology() == DocumentStore.Topology.SHARDED ? 2 : 1) * writeWindowMillis();
   }
 
   /** The deadline, on the store's clock, of a write that is sent now. */

@@ -129,7 +129,7 @@ public final class Publisher implements Observer {
     try {
       pending.write(store, reader.documents()::update, newest);
     } catch (StoreException e) {
-      notBefore = System.currentTimeMillis() + store.lease().writeWindowMillis();
+      notBefore = System.currentTimeMillis() + store.lease().lateWritesMillis();
       throw e;
     }
     pending = new Publication(newProperties.get());

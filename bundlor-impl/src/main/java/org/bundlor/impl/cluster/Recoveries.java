@@ -27,7 +27,7 @@ public final class Recoveries {
     MemberEntry crashed = lease.crashedPredecessor();
     if (crashed != null && crashed.leaseEnd() >= System.currentTimeMillis()) {
       LOG.info("Waiting for the last writes of the crashed member {} to run out", crashed.id());
-      Pause.millis(lease.writeWindowMillis());
+      Pause.millis(lease.lateWritesMillis());
     }
     if (!Repositories.exists(store)) {
       Repositories.create(store, clock.next());
@@ -72,7 +72,7 @@ public final class Recoveries {
     }
     if (entry.isBeingRecovered()) {
       // A late write of the failed attempt must not undo this one's.
-      Pause.millis(lease.writeWindowMillis());
+      Pause.millis(lease.lateWritesMillis());
     }
     new Recovery(store, entry.id()).run(entry.startTime());
     store.write(

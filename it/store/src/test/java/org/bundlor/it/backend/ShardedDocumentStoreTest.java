@@ -153,6 +153,28 @@ class ShardedDocumentStoreTest extends DocumentStoreContract {
   }
 
   @Test
+  void aWriteThatAShardHoldsUpPastItsDeadlineIsGivenUp() {
+    MongodProcess shard = cluster.shards().get(1).primary();
+    shard.admin(
+        """
+        {configureFailPoint: 'failCommand', mode: 'alwaysOn',
+         data: {failCommands: ['update', 'bulkWrite'], failInternalCommands: true,
+                namespace: '%s.journal', blockConnection: true, blockTimeMS: 3000}}
+        """
+            .formatted(mongo.name()));
+    try {
+      long deadline = store.currentTimeMillis() + 1000;
+      // On a stalled machine the router already refuses it.
+      assertThat(store.writeEach(Table.JOURNAL, List.of(Write.insert("a")), deadline).get(0)).isTrue();
+    } catch (StoreException e) {
+      assertThat(e).hasMessageContaining("MongoDB at").hasMessageNotContaining("upsert");
+    } finally {
+      shard.admin("{configureFailPoint: 'failCommand', mode: 'off'}");
+    }
+    assertThat(store.find(Table.JOURNAL, "a")).isNull();
+  }
+
+  @Test
   void anotherShardKeyIsRefused() {
     try (TestMongo database = TestMongo.on(cluster.uri())) {
       cluster.shard(database.name(), new Document("_modified", 1));

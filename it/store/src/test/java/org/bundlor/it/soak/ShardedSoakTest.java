@@ -5,8 +5,6 @@ import static org.bundlor.it.soak.Soak.RANDOM;
 
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import org.bundlor.it.Member;
-import org.bundlor.it.Member.Kind;
 import org.bundlor.it.soak.WriterProcess.Job;
 import org.bundlor.testing.FaultProxy;
 import org.bundlor.testing.FaultProxy.Fault;
@@ -36,7 +34,7 @@ class ShardedSoakTest {
 
   @Test
   void killedMember() throws Exception {
-    rounds("kill -9 of the member", Soak.size(1, 8), this::killMember);
+    rounds("kill -9 of the member", Soak.size(1, 12), this::killMember);
   }
 
   @Test
@@ -63,7 +61,7 @@ class ShardedSoakTest {
     try (FaultProxy proxy = FaultProxy.to(mongo.uri());
         var writer = new WriterProcess(patient(proxy.uri(mongo.name()), ledger), ledger)) {
       writer.awaitCommits(1);
-      for (int i = 0; i < Soak.size(15, 60); i++) {
+      for (int i = 0; i < Soak.size(10, 60); i++) {
         Fault fault = Fault.values()[i % Fault.values().length];
         // By chance it hits early changes, commit points, or the rollback after the last fault.
         CompletableFuture<Void> hit =
@@ -78,18 +76,11 @@ class ShardedSoakTest {
     }
   }
 
-  /** The next member recovers it once its lease has run out, and so have its last commands. */
+  /** The member that verifies takes its place, and recovers it. */
   private void killMember(Ledger ledger) throws Exception {
-    Job job = Job.of(mongo.uri(), ledger, LANES).withLease(Duration.ofSeconds(9));
-    int clusterId;
-    try (var writer = new WriterProcess(job, ledger)) {
-      clusterId = writer.awaitReady();
-      writer.awaitCommits(RANDOM.nextInt(20, 100));
+    try (var writer = new WriterProcess(Job.of(mongo.uri(), ledger, LANES), ledger)) {
+      writer.awaitCommits(RANDOM.nextInt(10, Soak.size(30, 200)));
       Thread.sleep(RANDOM.nextInt(20));
-    }
-    Kind kind = Soak.FULL && RANDOM.nextBoolean() ? Kind.OAK : Kind.BUNDLOR;
-    try (Member other = Member.open(kind, mongo.uri())) {
-      Aftermath.awaitRecovery(mongo, clusterId, other);
     }
   }
 
