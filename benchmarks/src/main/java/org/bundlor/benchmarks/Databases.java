@@ -2,11 +2,11 @@ package org.bundlor.benchmarks;
 
 import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.InsertManyOptions;
-import java.util.stream.Stream;
-import org.bson.RawBsonDocument;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.bson.Document;
+import org.bson.RawBsonDocument;
 
 /** Copies databases. */
 public final class Databases {

@@ -17,9 +17,9 @@ import org.bson.Document;
 import org.bson.conversions.Bson;
 import org.bundlor.benchmarks.Programs.Job;
 import org.bundlor.benchmarks.Repositories.Repository;
+import org.bundlor.testing.Assets;
 import org.bundlor.testing.FaultProxy;
 import org.bundlor.testing.FlatFiles;
-import org.bundlor.testing.Assets;
 import org.bundlor.testing.ReplicaSet;
 import org.bundlor.testing.ShardedCluster;
 import org.bundlor.testing.TestMongo;
@@ -30,7 +30,8 @@ import org.bundlor.testing.TestMongo;
  */
 public final class ExportBenchmark {
   private static final List<String> CASES =
-      List.of("small", "assets", "embedded", "pages", "include", "worn", "latency", "sharded", "large");
+      List.of(
+          "small", "assets", "embedded", "pages", "include", "worn", "latency", "sharded", "large");
 
   private static final String ONE_PERCENT = "/content/sites/site01";
   private static final Duration LATENCY = Duration.ofMillis(20);
@@ -129,7 +130,9 @@ public final class ExportBenchmark {
     measure(label, repository, List.of(repository.server()), theirs, ours);
   }
 
-  private void measure(String label, Repository repository, List<String> servers, Job theirs, Job ours) throws Exception {
+  private void measure(
+      String label, Repository repository, List<String> servers, Job theirs, Job ours)
+      throws Exception {
     System.err.println("Measuring " + label);
     // Not timed: it brings the documents into the server's cache, and counts the server's work.
     programs.bareScan(theirs);

@@ -36,7 +36,8 @@ final class Conditions {
    * past the deadline. The server evaluates it while planning, so it needs no document.
    */
   static BsonDocument fence(long deadline) {
-    BsonDocument text = operator("$cond", inTime(deadline), new BsonString("0"), new BsonString("late"));
+    BsonDocument text =
+        operator("$cond", inTime(deadline), new BsonString("0"), new BsonString("late"));
     return new BsonDocument("$toInt", text);
   }
 

@@ -1,7 +1,5 @@
 package org.bundlor.mongo;
 
-import static java.util.stream.Collectors.toMap;
-
 import com.mongodb.MongoClientSettings;
 import com.mongodb.client.FindIterable;
 import com.mongodb.client.MongoCursor;
@@ -12,11 +10,8 @@ import java.util.BitSet;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BiPredicate;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.apache.jackrabbit.oak.spi.blob.GarbageCollectableBlobStore;
 import org.bson.ByteBuf;
 import org.bson.RawBsonDocument;
@@ -29,7 +24,6 @@ import org.bundlor.format.Fields;
 import org.bundlor.format.Guard;
 import org.bundlor.format.IdRange;
 import org.bundlor.format.Write;
-import org.bundlor.mongo.WriteCommands.Outcome;
 import org.jspecify.annotations.Nullable;
 
 /**

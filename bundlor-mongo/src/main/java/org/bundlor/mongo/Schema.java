@@ -3,10 +3,10 @@ package org.bundlor.mongo;
 import static com.mongodb.client.model.Indexes.ascending;
 
 import com.mongodb.MongoCommandException;
+import com.mongodb.MongoException;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.IndexModel;
 import com.mongodb.client.model.IndexOptions;
-import com.mongodb.MongoException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -72,7 +72,8 @@ final class ResumingScan implements Download.Scan {
 
   private Download.@Nullable Batch nextBatch() {
     // Without progress, a new cursor would only bring the same documents again.
-    boolean advanced = !(partition instanceof Partition.ByModified) || lastModified > openedAtModified;
+    boolean advanced =
+        !(partition instanceof Partition.ByModified) || lastModified > openedAtModified;
     if (cursor != null && advanced && System.nanoTime() - openedAt > CURSOR_LIFE_NANOS) {
       close();
     }

@@ -12,10 +12,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.io.FileUtils;
 import org.bson.Document;
+import org.bundlor.testing.Assets;
 import org.bundlor.testing.FaultProxy;
 import org.bundlor.testing.MongodProcess;
 import org.bundlor.testing.ReplicaSet;
-import org.bundlor.testing.Assets;
 import org.bundlor.testing.ShardedCluster;
 import org.bundlor.testing.TestMongo;
 

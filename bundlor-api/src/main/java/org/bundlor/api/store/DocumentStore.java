@@ -52,8 +52,8 @@ public interface DocumentStore extends AutoCloseable {
    * may write one document several times.
    *
    * @param deadline milliseconds since 1970 on the back end's clock. A batch that reaches the back
-   *     end later is refused from its first write on. This fences a member that lost its lease.
-   *     If the store is sharded, the batch can then take as long again as it had to get there.
+   *     end later is refused from its first write on. This fences a member that lost its lease. If
+   *     the store is sharded, the batch can then take as long again as it had to get there.
    * @return how many were applied
    */
   int writeInOrder(Table table, List<Write> writes, long deadline);

@@ -9,9 +9,9 @@ import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import java.util.SplittableRandom;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.jackrabbit.oak.api.Blob;
 import org.apache.jackrabbit.oak.api.Type;
@@ -84,9 +84,7 @@ public record Assets(long seed, int binaryBytes) {
 
   /** Ids that cut the documents of this many assets into two halves at each depth. */
   public static List<String> shardBounds(int count) {
-    return IntStream.rangeClosed(4, 8)
-        .mapToObj(depth -> depth + ":" + path(count / 2))
-        .toList();
+    return IntStream.rangeClosed(4, 8).mapToObj(depth -> depth + ":" + path(count / 2)).toList();
   }
 
   /** Commits the assets numbered from 0 up to the count, a folder at a time. */

@@ -79,12 +79,16 @@ public final class Migrations implements AutoCloseable {
   private void moveFrom(BsonValue id) {
     MongoDatabase config = client.getDatabase("config");
     BsonDocument nodes =
-        config.getCollection("collections", BsonDocument.class).find(eq(database + ".nodes")).first();
+        config
+            .getCollection("collections", BsonDocument.class)
+            .find(eq(database + ".nodes"))
+            .first();
     var key = new BsonDocument("_id", id);
     BsonDocument chunk =
         config
             .getCollection("chunks", BsonDocument.class)
-            .find(and(eq("uuid", requireNonNull(nodes).get("uuid")), lte("min", key), gt("max", key)))
+            .find(
+                and(eq("uuid", requireNonNull(nodes).get("uuid")), lte("min", key), gt("max", key)))
             .first();
     int owner = ShardedCluster.SHARDS.indexOf(requireNonNull(chunk).getString("shard").getValue());
     BsonValue end = requireNonNull(chunk.getDocument("max").get("_id"));

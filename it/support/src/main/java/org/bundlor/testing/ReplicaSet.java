@@ -25,8 +25,12 @@ public final class ReplicaSet implements AutoCloseable {
   static ReplicaSet initiate(String name, List<MongodProcess> members, int voters) {
     List<Document> hosts =
         IntStream.range(0, members.size())
-            .mapToObj(i -> new Document("_id", i).append("host", members.get(i).address())
-.append("votes", i < voters ? 1 : 0).append("priority", i < voters ? 1 : 0))
+            .mapToObj(
+                i ->
+                    new Document("_id", i)
+                        .append("host", members.get(i).address())
+                        .append("votes", i < voters ? 1 : 0)
+                        .append("priority", i < voters ? 1 : 0))
             .toList();
     var timing = new Document("electionTimeoutMillis", 3000).append("heartbeatIntervalMillis", 500);
     var config = new Document("_id", name).append("members", hosts).append("settings", timing);

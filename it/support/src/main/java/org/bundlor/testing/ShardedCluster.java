@@ -76,7 +76,9 @@ public final class ShardedCluster implements AutoCloseable {
     return mongo;
   }
 
-  /** Shards {@code nodes} on {@code _id}. The ranges between these ids lie on each shard in turn. */
+  /**
+   * Shards {@code nodes} on {@code _id}. The ranges between these ids lie on each shard in turn.
+   */
   public void shardByRange(String database, List<String> bounds) {
     shard(database, new Document("_id", 1));
     List<Object> edges = new ArrayList<>(bounds.stream().sorted().toList());
@@ -135,8 +137,15 @@ public final class ShardedCluster implements AutoCloseable {
 
   private static List<MongodProcess> servers(int count, String role, String set, String cacheGiB) {
     String[] options = {
-      role, "--replSet", set, "--oplogSize", "256", "--wiredTigerCacheSizeGB", cacheGiB,
-      "--setParameter", "orphanCleanupDelaySecs=0"
+      role,
+      "--replSet",
+      set,
+      "--oplogSize",
+      "256",
+      "--wiredTigerCacheSizeGB",
+      cacheGiB,
+      "--setParameter",
+      "orphanCleanupDelaySecs=0"
     };
     return IntStream.range(0, count).mapToObj(i -> new MongodProcess(options)).toList();
   }

@@ -48,7 +48,8 @@ class ShardedTest {
         long before = cluster.storedPerShard(repository.mongo().name()).get(0);
 
         exports.run(
-            request(directory, repository.checkpoint()).withPlan(plan), Watcher.afterBatch(2, move));
+            request(directory, repository.checkpoint()).withPlan(plan),
+            Watcher.afterBatch(2, move));
 
         assertThat(cluster.storedPerShard(repository.mongo().name()).get(0)).isGreaterThan(before);
         repository.expected().assertIn(directory);

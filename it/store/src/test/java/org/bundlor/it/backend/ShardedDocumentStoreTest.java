@@ -91,7 +91,8 @@ class ShardedDocumentStoreTest extends DocumentStoreContract {
       long past = sharded.currentTimeMillis() - 1000;
       long future = past + 600_000;
       List<Write> inserts = ids.stream().map(Write::insert).toList();
-      List<Write> updates = ids.stream().map(id -> Write.update(id).ifField("_modCount", 1L)).toList();
+      List<Write> updates =
+          ids.stream().map(id -> Write.update(id).ifField("_modCount", 1L)).toList();
       List<Write> deletes = ids.stream().map(Write::delete).toList();
       for (List<Write> writes : List.of(inserts, updates, deletes)) {
         assertThat(sharded.writeEach(NODES, writes, past).cardinality()).isEqualTo(26);
@@ -122,7 +123,9 @@ class ShardedDocumentStoreTest extends DocumentStoreContract {
         assertThat(sharded.write(NODES, Write.update("y"))).isFalse();
         assertThat(sharded.write(NODES, Write.update("z").ifField("_modCount", 1L))).isTrue();
         assertThat(sharded.write(NODES, Write.update("z").ifField("_modCount", 1L))).isFalse();
-        assertThat(sharded.query(NODES, IdRange.ALL, 9)).map(d -> d.id()).containsExactly("a", "b", "z");
+        assertThat(sharded.query(NODES, IdRange.ALL, 9))
+            .map(d -> d.id())
+            .containsExactly("a", "b", "z");
       } finally {
         donor.admin("{configureFailPoint: 'suspendRangeDeletion', mode: 'off'}");
       }
@@ -165,7 +168,8 @@ class ShardedDocumentStoreTest extends DocumentStoreContract {
     try {
       long deadline = store.currentTimeMillis() + 1000;
       // On a stalled machine the router already refuses it.
-      assertThat(store.writeEach(Table.JOURNAL, List.of(Write.insert("a")), deadline).get(0)).isTrue();
+      assertThat(store.writeEach(Table.JOURNAL, List.of(Write.insert("a")), deadline).get(0))
+          .isTrue();
     } catch (StoreException e) {
       assertThat(e).hasMessageContaining("MongoDB at").hasMessageNotContaining("upsert");
     } finally {

@@ -80,7 +80,8 @@ class UnorderedCommitsTest {
       }
       for (int i = 0; i < THREADS; i++) {
         for (String path : pathsOf(patterns, i)) {
-          assertThat(NodeStateUtils.getNode(first.root(), path).getLong("by" + i)).isEqualTo(COMMITS);
+          assertThat(NodeStateUtils.getNode(first.root(), path).getLong("by" + i))
+              .isEqualTo(COMMITS);
         }
       }
       first.runBackgroundWork();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.bundlor.it.soak.Soak.RANDOM;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.bundlor.it.soak.WriterProcess.Job;
 import org.bundlor.testing.FaultProxy;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.Test;
 @Tag("mongo")
 class ShardedSoakTest {
   private static final int LANES = 6;
+  private static final List<Fault> FAULTS = List.of(Fault.values());
 
   private interface Trouble {
     void strike(Ledger ledger) throws Exception;
@@ -62,7 +64,7 @@ class ShardedSoakTest {
         var writer = new WriterProcess(patient(proxy.uri(mongo.name()), ledger), ledger)) {
       writer.awaitCommits(1);
       for (int i = 0; i < Soak.size(10, 60); i++) {
-        Fault fault = Fault.values()[i % Fault.values().length];
+        Fault fault = FAULTS.get(i % FAULTS.size());
         // By chance it hits early changes, commit points, or the rollback after the last fault.
         CompletableFuture<Void> hit =
             proxy.once(
