@@ -16,7 +16,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
 import org.apache.jackrabbit.oak.commons.collections.ListUtils;
-import org.bundlor.api.store.DocumentStore.Topology;
 import org.bundlor.api.store.Table;
 import org.bundlor.format.Fields;
 import org.bundlor.format.Write;
@@ -24,8 +23,11 @@ import org.bundlor.mongo.WriteCommands.Outcome;
 
 /** Cuts a batch of writes into the commands that suit the server. */
 final class Batches implements AutoCloseable {
-  private static final int LANES = 8;
-  private static final int MAX_WRITES_IN_LANES = 64;
+  private static final int LANES_TO_REPLICA_SET = 8;
+  private static final int LANES_TO_ONE_SERVER = 2;
+
+  /** On one server, fewer writes do not repay a command of their own. */
+  private static final int MIN_WRITES_IN_LANE = 4;
 
   private final Connection connection;
   private final WriteCommands commands;
@@ -40,8 +42,7 @@ final class Batches implements AutoCloseable {
     int applied = 0;
     while (applied < writes.size()) {
       // A delete that misses stops no command, and through mongos a missed majority stops none.
-      boolean alone =
-          connection.topology() == Topology.SHARDED || WriteCommands.isDelete(writes.get(applied));
+      boolean alone = connection.isSharded() || WriteCommands.isDelete(writes.get(applied));
       List<Write> next = writes.subList(applied, alone ? applied + 1 : writes.size());
       Outcome outcome = commands.send(table, next, true, deadline);
       if (outcome.missedDeletes() > 0 || !outcome.refused().isEmpty()) {
@@ -56,12 +57,7 @@ final class Batches implements AutoCloseable {
     Map<Boolean, List<Write>> deleting =
         writes.stream().collect(partitioningBy(WriteCommands::isDelete));
     List<Write> changes = deleting.getOrDefault(false, List.of());
-    Set<String> refused =
-        connection.topology() == Topology.REPLICATED
-                && changes.size() > 1
-                && changes.size() <= MAX_WRITES_IN_LANES
-            ? changeSideBySide(table, changes, deadline)
-            : change(table, changes, deadline);
+    Set<String> refused = changeSideBySide(table, changes, deadline);
     refused.addAll(delete(table, deleting.getOrDefault(true, List.of()), deadline));
     var positions = new BitSet();
     IntStream.range(0, writes.size())
@@ -80,20 +76,22 @@ final class Batches implements AutoCloseable {
     Set<String> refused = new HashSet<>();
     for (int from = 0; from < writes.size(); ) {
       List<Write> rest = writes.subList(from, writes.size());
-      Outcome outcome = commands.send(table, rest, false, deadline);
+      // One refusal makes more likely, and each would stop an ordered command.
+      boolean ordered = refused.isEmpty() && commands.isFasterInOrder(rest);
+      Outcome outcome = commands.send(table, rest, ordered, deadline);
       outcome.refused().stream().forEach(position -> refused.add(rest.get(position).id()));
-      from += outcome.sent();
+      from += ordered && !refused.isEmpty() ? outcome.refused().length() : outcome.sent();
     }
     return refused;
   }
 
-  /**
-   * Each write of one command sets off a round of replication of its own. Those of commands that
-   * run side by side share one.
-   */
   private Set<String> changeSideBySide(Table table, List<Write> writes, long deadline) {
+    int count = lanesFor(writes.size());
+    if (count <= 1) {
+      return change(table, writes, deadline);
+    }
     List<CompletableFuture<Set<String>>> running = new ArrayList<>();
-    for (List<Write> some : ListUtils.partitionList(writes, (writes.size() + LANES - 1) / LANES)) {
+    for (List<Write> some : ListUtils.partitionList(writes, (writes.size() + count - 1) / count)) {
       running.add(
           connection.call(
               () -> CompletableFuture.supplyAsync(() -> change(table, some, deadline), lanes)));
@@ -106,6 +104,19 @@ final class Batches implements AutoCloseable {
     Set<String> refused = new HashSet<>();
     running.forEach(lane -> refused.addAll(lane.join()));
     return refused;
+  }
+
+  /**
+   * A command runs on one core of the server. On a replica set each of its writes also sets off a
+   * round of replication, which writes that run side by side share. mongos divides by itself.
+   */
+  private int lanesFor(int writes) {
+    if (connection.isSharded()) {
+      return 1;
+    }
+    return connection.hasSecondaries()
+        ? Math.min(LANES_TO_REPLICA_SET, writes)
+        : Math.min(LANES_TO_ONE_SERVER, writes / MIN_WRITES_IN_LANE);
   }
 
   /** The server only counts deletes, so which of several missed is seen from before and after. */

@@ -33,7 +33,6 @@ import org.bson.BsonMaximumSizeExceededException;
 import org.bson.RawBsonDocument;
 import org.bundlor.api.BundlorException;
 import org.bundlor.api.mongo.MongoUri;
-import org.bundlor.api.store.DocumentStore.Topology;
 import org.bundlor.api.store.StoreException;
 import org.bundlor.api.store.Table;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +52,6 @@ final class Connection implements AutoCloseable {
   private final MongoUri uri;
   private final MongoClient client;
   private final BsonDocument server;
-  private final Topology topology;
   private final MongoDatabase database;
   private volatile boolean closed;
 
@@ -61,8 +59,7 @@ final class Connection implements AutoCloseable {
     this.uri = uri;
     this.client = client;
     server = hello();
-    topology = topologyOf(server);
-    boolean replicated = server.containsKey("setName") || topology == Topology.SHARDED;
+    boolean replicated = server.containsKey("setName") || isSharded();
     database = client.getDatabase(name).withWriteConcern(writeConcern(requested, replicated));
   }
 
@@ -96,7 +93,7 @@ final class Connection implements AutoCloseable {
       String name = Objects.requireNonNull(parsed.getDatabase());
       var connection = new Connection(uri, client, name, settings.getWriteConcern());
       connection.call(() -> connection.collection(Table.SETTINGS).find().first());
-      if (connection.topology == Topology.SHARDED) {
+      if (connection.isSharded()) {
         Schema.checkShardKeys(connection);
       }
       return connection;
@@ -118,8 +115,13 @@ final class Connection implements AutoCloseable {
     return database.getCollection(table.storedName(), RawBsonDocument.class);
   }
 
-  Topology topology() {
-    return topology;
+  boolean isSharded() {
+    return server.containsKey("msg");
+  }
+
+  boolean hasSecondaries() {
+    var none = new BsonArray();
+    return server.getArray("hosts", none).size() + server.getArray("passives", none).size() > 1;
   }
 
   int wireVersion() {
@@ -159,15 +161,6 @@ final class Connection implements AutoCloseable {
   public void close() {
     closed = true;
     client.close();
-  }
-
-  private static Topology topologyOf(BsonDocument hello) {
-    if (hello.containsKey("msg")) {
-      return Topology.SHARDED;
-    }
-    var none = new BsonArray();
-    int copies = hello.getArray("hosts", none).size() + hello.getArray("passives", none).size();
-    return copies > 1 ? Topology.REPLICATED : Topology.SINGLE;
   }
 
   private WriteConcern writeConcern(WriteConcern requested, boolean replicated) {

@@ -159,7 +159,7 @@ public final class MongoDocumentStore implements DocumentStore {
 
   @Override
   public Topology topology() {
-    return connection.topology();
+    return connection.isSharded() ? Topology.SHARDED : Topology.PARALLEL;
   }
 
   @Override

@@ -55,7 +55,7 @@ final class WriteCommands {
 
   WriteCommands(Connection connection) {
     this.connection = connection;
-    sharded = connection.topology() == DocumentStore.Topology.SHARDED;
+    sharded = connection.isSharded();
     hasBulkWrite = !sharded && connection.wireVersion() >= WIRE_VERSION_8_0;
   }
 
@@ -81,13 +81,16 @@ final class WriteCommands {
     return write.kind() == Write.Kind.DELETE;
   }
 
+  /** Only an ordered command can hold both real inserts and the fence. */
+  boolean isFasterInOrder(List<Write> writes) {
+    return hasBulkWrite && writes.stream().anyMatch(write -> write.kind() == Write.Kind.INSERT);
+  }
+
   private Dialect dialectFor(List<Write> writes, boolean ordered) {
     if (isDelete(writes.get(0))) {
       return Dialect.DELETE;
     }
-    return ordered && hasBulkWrite && writes.stream().anyMatch(w -> w.kind() == Write.Kind.INSERT)
-        ? Dialect.BULK_WRITE
-        : Dialect.UPDATE;
+    return ordered && isFasterInOrder(writes) ? Dialect.BULK_WRITE : Dialect.UPDATE;
   }
 
   private Outcome send(

@@ -17,7 +17,7 @@ public final class Trial {
   /** The warm-up repeats all the work at this size, so that the timed code is compiled. */
   private static final int WARM_UP_ITEMS = 1500;
 
-  private static final Duration WARM_UP = Duration.ofSeconds(18);
+  private static final Duration WARM_UP = Duration.ofSeconds(30);
 
   final Side side;
   final Shape shape;

@@ -87,7 +87,7 @@ public interface DocumentStore extends AutoCloseable {
 
   /** Tells what {@link #writeInOrder} costs beside {@link #writeEach}. */
   default Topology topology() {
-    return Topology.SINGLE;
+    return Topology.SERIAL;
   }
 
   /** Where the store is, for messages. It holds no password. */
@@ -96,12 +96,12 @@ public interface DocumentStore extends AutoCloseable {
   @Override
   void close();
 
-  /** How the documents are spread over servers. */
+  /** How a store carries out a batch. */
   enum Topology {
-    /** One copy. Order is free. */
-    SINGLE,
-    /** Several copies. Ordered writes share a round trip, but are replicated one by one. */
-    REPLICATED,
+    /** One write after another. Order is free. */
+    SERIAL,
+    /** Ordered writes share a round trip. Those without an order can run side by side. */
+    PARALLEL,
     /** Each server has a part. Every ordered write takes a round trip of its own. */
     SHARDED
   }

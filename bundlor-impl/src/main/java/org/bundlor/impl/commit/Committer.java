@@ -23,6 +23,9 @@ final class Committer {
   /** Each refusal means that somebody else made progress on the same document. */
   private static final int MAX_REFUSALS = 200;
 
+  /** From this many documents on, writing them side by side saves more than a round trip. */
+  private static final int WORTH_A_ROUND_TRIP = 200;
+
   private final Writer writer;
   private final Branches branches;
   private final Splitter splitter;
@@ -67,12 +70,12 @@ final class Committer {
     splitter.splitUrgent();
   }
 
-  /** On a replica set, order is given up only where that costs no second round trip. */
+  /** Where order is possible, it is given up if that costs no second round trip, or repays it. */
   private boolean goesInOrder(List<Commit> group) {
+    int early = group.stream().mapToInt(commit -> commit.early.size()).sum();
     return switch (writer.store().topology()) {
-      case SINGLE -> true;
-      case REPLICATED ->
-          group.size() == 1 || group.stream().anyMatch(commit -> !commit.early.isEmpty());
+      case SERIAL -> true;
+      case PARALLEL -> early == 0 ? group.size() == 1 : early < WORTH_A_ROUND_TRIP;
       case SHARDED -> false;
     };
   }

@@ -60,12 +60,12 @@ class MongoDocumentStoreTest extends DocumentStoreContract {
   }
 
   @Test
-  void manyRefusalsTakeOneRoundTrip() {
+  void manyRefusalsTakeTwoRoundTripsInEachOfTwoLanes() {
     List<Write> inserts = many(500, i -> Write.insert("d" + i));
     inOrder(inserts.subList(0, 400));
 
     assertThat(proxy.record(() -> store.writeEach(NODES, inserts, DocumentStore.NO_DEADLINE)))
-        .hasSize(1);
+        .hasSizeLessThanOrEqualTo(4);
     assertThat(scan()).hasSize(500);
   }
 

@@ -87,6 +87,7 @@ class EnduranceSoakTest {
           new RevisionCollector(storage.documents()).collect(COLLECTED_AGE, false, Progress.NONE);
       collectedNodes += report.documents();
       collectedSplits += report.splitDocuments();
+      Thread.sleep(COLLECTED_AGE.toMillis() / 10);
     }
     members.get(0).awaitCommits(1);
     List<Long> micros = ledger.latenciesAfter(before);
