@@ -19,6 +19,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.apache.jackrabbit</groupId>
+      <artifactId>oak-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <!-- Only so that it is built first: it runs as a process of its own. -->
       <groupId>org.bundlor</groupId>
       <artifactId>indexing-spark</artifactId>

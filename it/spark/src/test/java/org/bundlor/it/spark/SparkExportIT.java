@@ -18,9 +18,11 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.apache.jackrabbit.oak.plugins.document.DocumentNodeStore;
+import org.apache.jackrabbit.oak.spi.lifecycle.RepositoryInitializer;
 import org.bson.BsonArray;
 import org.bson.BsonDocument;
 import org.bson.BsonValue;
+import org.bundlor.testing.AssetRepository;
 import org.bundlor.testing.Assets;
 import org.bundlor.testing.FaultProxy;
 import org.bundlor.testing.FlatFiles;
@@ -64,6 +66,7 @@ class SparkExportIT {
     uri = "mongodb://exporter:%s@%s/oak".formatted(PASSWORD, server.address());
     DocumentNodeStore oak =
         OakStores.openWithRules(TestMongo.withDatabase(server.uri(), "oak"), Assets.RULES);
+    new AssetRepository(RepositoryInitializer.DEFAULT).createIn(oak);
     new Assets(1).populate(oak, ASSETS);
     OakStores.commit(
         oak,
@@ -155,7 +158,26 @@ class SparkExportIT {
           .isNotEmpty()
           .isEqualTo(FlatFiles.lines(local.resolve(name)));
     }
-    bundlor("check", "--export", out).run().succeeded();
+    assertAReindexTakesTheExport();
+  }
+
+  private void assertAReindexTakesTheExport() throws Exception {
+    String definition =
+        """
+        {"/oak:index/assets": {"jcr:primaryType": "oak:QueryIndexDefinition",
+          "type": "lucene", "async": "async", "compatVersion": 2,
+          "evaluatePathRestrictions": true, "includedPaths": ["/content/dam/f0012"],
+          "indexRules": {"app:Asset": {"properties": {
+            "by": {"name": "str:jcr:createdBy", "propertyIndex": true}}}}}}
+        """;
+    Path file = Files.writeString(folder.resolve("assets.json"), definition);
+    bundlor("reindex", "--definitions", file, "--from", out).run().succeeded();
+
+    String query =
+        "SELECT * FROM [app:Asset] WHERE [jcr:createdBy] = 'admin' OPTION(INDEX NAME assets)";
+    assertThat(bundlor("query", query).run().succeeded().lines())
+        .hasSize(Assets.PER_FOLDER)
+        .contains(Assets.path(1200));
   }
 
   @Test
