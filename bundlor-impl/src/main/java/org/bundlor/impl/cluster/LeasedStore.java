@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A member's access to the store: refused once its lease has ended, with a deadline on writes. */
 public record LeasedStore(DocumentStore store, Lease lease) implements DocumentStore {
+  /** With one deadline for all its writes, a large commit to a slow store would always be late. */
+  private static final int WRITES_PER_DEADLINE = 2000;
+
   @Override
   public @Nullable Document find(Table table, String id) {
     lease.check();
@@ -52,8 +55,19 @@ public record LeasedStore(DocumentStore store, Lease lease) implements DocumentS
   /** Here a refusal always means a guard: callers take it as an answer, and do not try again. */
   @Override
   public BitSet writeEach(Table table, List<Write> writes, long deadline) {
-    long limit = Math.min(deadline, lease.deadline());
-    BitSet refused = writes.isEmpty() ? new BitSet() : store.writeEach(table, writes, limit);
+    lease.check();
+    BitSet refused = new BitSet();
+    for (int from = 0; from < writes.size(); from += WRITES_PER_DEADLINE) {
+      int offset = from;
+      List<Write> some = writes.subList(from, Math.min(writes.size(), from + WRITES_PER_DEADLINE));
+      writeInTime(table, some, Math.min(deadline, lease.deadline())).stream()
+          .forEach(position -> refused.set(offset + position));
+    }
+    return refused;
+  }
+
+  private BitSet writeInTime(Table table, List<Write> writes, long limit) {
+    BitSet refused = store.writeEach(table, writes, limit);
     if (!refused.isEmpty() && store.currentTimeMillis() >= limit) {
       throw new StoreException(
           "A write took too long to reach " + location() + "; check the network and its load",
