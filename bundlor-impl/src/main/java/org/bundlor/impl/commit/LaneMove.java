@@ -7,6 +7,9 @@ import java.util.function.Consumer;
 import org.apache.jackrabbit.oak.api.Blob;
 import org.apache.jackrabbit.oak.plugins.index.AsyncIndexUpdate;
 import org.apache.jackrabbit.oak.plugins.memory.StringPropertyState;
+import org.apache.jackrabbit.oak.spi.state.DefaultNodeStateDiff;
+import org.apache.jackrabbit.oak.spi.state.NodeState;
+import org.apache.jackrabbit.oak.spi.state.NodeStateUtils;
 import org.bundlor.format.Document;
 import org.bundlor.format.Fields;
 import org.bundlor.format.Revision;
@@ -15,6 +18,9 @@ import org.bundlor.format.SplitLink;
 import org.bundlor.format.Values;
 import org.bundlor.impl.cache.Copy;
 import org.bundlor.impl.cache.DocumentCache;
+import org.bundlor.impl.journal.View;
+import org.bundlor.impl.state.Reader;
+import org.bundlor.impl.state.StoredState;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,6 +77,27 @@ public record LaneMove(
       }
     }
     return changes;
+  }
+
+  /**
+   * A removal does not write the parent's document. Yet the new layout, which knows only today's
+   * children, would hide the removed one in the new checkpoints, and no lane would see it go.
+   *
+   * @throws Conflict if the node has lost a child that a lane still counts on
+   */
+  void requireRemovalsIndexed(StoredState node, Reader reader) {
+    if (indexed.covers(node.view().revisions())) {
+      return;
+    }
+    NodeState earlier = NodeStateUtils.getNode(reader.root(View.of(indexed)), node.path());
+    node.compareAgainstBaseState(
+        earlier,
+        new DefaultNodeStateDiff() {
+          @Override
+          public boolean childNodeDeleted(String name, NodeState before) {
+            throw new Conflict("A removal below " + node.path() + " is not indexed yet", null);
+          }
+        });
   }
 
   private void requireIndexed(Document document, @Nullable Revision commit) {

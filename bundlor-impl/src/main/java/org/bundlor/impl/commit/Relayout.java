@@ -152,6 +152,7 @@ final class Relayout {
     }
 
     private void fill(Place place, StoredState node, ChangeTree wanted) {
+      lanes.requireRemovalsIndexed(node, reader);
       boolean moves = isNew || !node.documentPath().equals(owner.path);
       if (moves) {
         Limits.checkNode(place.path, Ids.name(place.path), 0, place.isBundled());

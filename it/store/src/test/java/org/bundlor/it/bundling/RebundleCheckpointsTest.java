@@ -111,6 +111,21 @@ class RebundleCheckpointsTest {
   }
 
   @Test
+  void aRemovalBelowANodeIsIndexedBeforeTheNodeMoves() {
+    startOak(false);
+    addUnbundled("/n", node -> node.child("c").child("gone"));
+    // With the root as the commit root, it leaves no entry on the documents that move.
+    Consumer<NodeBuilder> removal =
+        root -> Trees.create(root.setProperty("late", "now"), "/n/c/gone").remove();
+
+    rebundle("/n", () -> save(removal));
+    LANES.forEach(this::runLane);
+
+    assertThat(isBundle("/n")).isTrue();
+    assertThat(indexed).filteredOn("- /n/c/gone"::equals).hasSameSizeAs(LANES);
+  }
+
+  @Test
   void aCycleThatHasBegunUnseenKeepsItsCheckpoint() {
     startOak(true);
     addUnbundled("/n", node -> {});
