@@ -37,7 +37,7 @@ public final class ChangeLog {
   private long bytes;
   private RevisionVector published = RevisionVector.EMPTY;
 
-  /** Half of the bytes are for the moves, and half are left to what views remember. */
+  /** The moves get half of the bytes. What views remember is not counted, and needs room too. */
   public ChangeLog(DocumentStore store, long maxBytes) {
     this.store = store;
     this.maxBytes = maxBytes / 2;
