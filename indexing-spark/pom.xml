@@ -65,6 +65,7 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/bundlor-spark.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet>
                 <!-- Spark's own serve: its log, and an LZ4 whose native code cannot be renamed. -->
                 <excludes>

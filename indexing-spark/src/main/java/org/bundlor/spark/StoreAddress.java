@@ -15,7 +15,7 @@ sealed interface StoreAddress extends Serializable {
   /** A login with a password in any address, or an option of MongoDB's that can carry one. */
   Pattern PASSWORD =
       Pattern.compile(
-          "(?is)://[^/@:]*:[^/@]*@|mongodb(\\+srv)?://[^/@:]*:.*@"
+          "(?is)://[^/@:]*:(?!\\d+/).*@|mongodb(\\+srv)?://[^/@:]*:.*@"
               + "|[?&;]\\w*(password|authMechanismProperties)=");
 
   static boolean holdsPassword(String argument) {

@@ -13,7 +13,8 @@ class StoreAddressTest {
         "--store=MongoDB+srv://user:unescaped/secret@db/oak",
         "mongodb://db/oak?tls=true&proxyPassword=secret",
         "mongodb://db/oak?authMechanismProperties=AWS_SESSION_TOKEN:secret",
-        "s3a://key:secret@bucket/export"
+        "s3a://key:secret@bucket/export",
+        "s3a://key:secret/with+slash@bucket/export"
       })
   void aPasswordIsFoundWhereverAnAddressCanHoldOne(String argument) {
     assertThat(StoreAddress.holdsPassword(argument)).isTrue();
