@@ -16,6 +16,7 @@ import org.bundlor.pipeline.flatfile.FramedFile;
 import org.bundlor.pipeline.flatfile.Manifest;
 import org.bundlor.pipeline.flatfile.Publisher;
 import org.bundlor.pipeline.flatfile.Section;
+import org.bundlor.pipeline.flatfile.Tally;
 
 /**
  * The folder of an export on a shared file system. All is first written to a work folder in it.
@@ -68,8 +69,8 @@ final class OutputFolder implements Closeable {
     return local;
   }
 
-  /** Copies a section's parts into one file, frame by frame, and returns its number of nodes. */
-  long join(Section section, Compression compression, List<String> parts) throws IOException {
+  /** Copies a section's parts into one file, frame by frame. */
+  Tally join(Section section, Compression compression, List<String> parts) throws IOException {
     FramedFile whole = FramedFile.of(local, section, compression);
     long offset = 0;
     long nodes = 0;
@@ -91,7 +92,7 @@ final class OutputFolder implements Closeable {
         part.delete();
       }
     }
-    return nodes;
+    return Tally.of(whole, nodes);
   }
 
   /** Makes an export of the joined sections and the summary in the local folder. */

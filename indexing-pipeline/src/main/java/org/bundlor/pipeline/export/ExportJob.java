@@ -15,10 +15,12 @@ import org.bundlor.api.export.Download;
 import org.bundlor.api.export.ExportRequest;
 import org.bundlor.api.export.Partition;
 import org.bundlor.pipeline.flatfile.Contents;
+import org.bundlor.pipeline.flatfile.FramedFile;
 import org.bundlor.pipeline.flatfile.Manifest;
 import org.bundlor.pipeline.flatfile.Publisher;
 import org.bundlor.pipeline.flatfile.Section;
 import org.bundlor.pipeline.flatfile.StoredFlatFile;
+import org.bundlor.pipeline.flatfile.Tally;
 import org.bundlor.pipeline.job.JobCheckpoint;
 import org.bundlor.pipeline.sort.Merger;
 import org.bundlor.pipeline.sort.Run;
@@ -169,13 +171,12 @@ final class ExportJob {
     return runs;
   }
 
-  private long merge(List<Run> runs, Section section, Contents contents) throws IOException {
+  private Tally merge(List<Run> runs, Section section, Contents contents) throws IOException {
+    FramedFile draft = Publisher.draft(work.path(), section, contents.compression());
     try (Threads compressors = new Threads("compress", settings.threads())) {
-      return new Merger(section.comparator(contents.order()), settings.mergeBytes(), compressors)
-          .merge(
-              runs,
-              Publisher.draft(work.path(), section, contents.compression()),
-              progress::advance);
+      Merger merger =
+          new Merger(section.comparator(contents.order()), settings.mergeBytes(), compressors);
+      return Tally.of(draft, merger.merge(runs, draft, progress::advance));
     }
   }
 }

@@ -83,7 +83,7 @@ final class Increment {
 
   /** The older export's lines that still hold, as one run or none. */
   List<Run> unchanged(Section section) throws IOException {
-    if (older.manifest().nodes(section) == 0) {
+    if (older.manifest().tally(section).nodes() == 0) {
       return List.of();
     }
     List<Line> omitted =

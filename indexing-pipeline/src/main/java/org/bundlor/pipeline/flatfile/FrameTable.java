@@ -16,7 +16,8 @@ final class FrameTable {
     this.nodesBefore = nodesBefore;
   }
 
-  static FrameTable load(FramedFile file, long nodes) throws IOException {
+  static FrameTable load(FramedFile file, Tally tally) throws IOException {
+    long nodes = tally.nodes();
     if (nodes == 0) {
       return new FrameTable(file, List.of(), new long[1]);
     }
@@ -34,6 +35,10 @@ final class FrameTable {
     if (nodesBefore[entries.size()] != nodes) {
       throw new DamagedFileException(
           file.frameList(), "it lists " + nodesBefore[entries.size()] + " nodes of " + nodes);
+    }
+    if (!Tally.of(file, nodes).equals(tally)) {
+      throw new DamagedFileException(
+          file.frameList(), "it is of another export than " + Manifest.FILE_NAME);
     }
     long size = Files.size(file.data());
     if (size != offset) {

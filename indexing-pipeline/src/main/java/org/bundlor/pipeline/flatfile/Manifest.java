@@ -4,8 +4,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
 
-/** What a finished export holds, and how many nodes are in each section. */
-public record Manifest(Contents contents, long mainNodes, long sideNodes) {
+/** What a finished export holds, and which files are its sections. */
+public record Manifest(Contents contents, Tally main, Tally side) {
   static final String FILE_NAME = "export.json";
   private static final String CHECKSUM = "checksum";
 
@@ -19,7 +19,9 @@ public record Manifest(Contents contents, long mainNodes, long sideNodes) {
             json ->
                 new Stored(
                     new Manifest(
-                        Contents.from(json), json.number("nodes"), json.number("sideNodes")),
+                        Contents.from(json),
+                        new Tally(json.number("nodes"), json.string("framesChecksum")),
+                        new Tally(json.number("sideNodes"), json.string("sideFramesChecksum"))),
                     json.string(CHECKSUM)));
     if (!stored.checksum.equals(stored.manifest.toJson().get(CHECKSUM))) {
       throw new DamagedFileException(file, "it does not match its checksum");
@@ -34,13 +36,23 @@ public record Manifest(Contents contents, long mainNodes, long sideNodes) {
   /** The checksum is of the content, so other line ends or indentation do no harm. */
   private Map<String, Object> toJson() throws IOException {
     Map<String, Object> json = contents.toJson();
-    json.put("nodes", mainNodes);
-    json.put("sideNodes", sideNodes);
+    json.put("nodes", main.nodes());
+    json.put("sideNodes", side.nodes());
+    json.put("framesChecksum", main.checksum());
+    json.put("sideFramesChecksum", side.checksum());
     json.put(CHECKSUM, Codec.checksum(Json.toText(json)));
     return json;
   }
 
-  public long nodes(Section section) {
-    return section == Section.MAIN ? mainNodes : sideNodes;
+  public long mainNodes() {
+    return main.nodes();
+  }
+
+  public long sideNodes() {
+    return side.nodes();
+  }
+
+  public Tally tally(Section section) {
+    return section == Section.MAIN ? main : side;
   }
 }

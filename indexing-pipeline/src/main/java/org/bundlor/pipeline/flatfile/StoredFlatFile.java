@@ -95,6 +95,6 @@ public final class StoredFlatFile implements FlatFile {
   }
 
   private FrameTable load(Section section) throws IOException {
-    return FrameTable.load(file(section), manifest.nodes(section));
+    return FrameTable.load(file(section), manifest.tally(section));
   }
 }

@@ -24,6 +24,7 @@ import org.bundlor.api.flatfile.PathScope;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class StoredFlatFileTest {
@@ -101,6 +102,20 @@ class StoredFlatFileTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({"/b, /a|b, store-sorted.frames", "/a, /c|d, side-nodes.frames"})
+  void aManifestIsRefusedOverAnotherExportWithTheSameCounts(String main, String side, String list)
+      throws IOException {
+    publish(List.of("/", main, side), Compression.LZ4);
+    byte[] newer = Files.readAllBytes(directory.resolve("export.json"));
+    publish(List.of("/", "/a", "/a|b"), Compression.LZ4);
+    Files.write(directory.resolve("export.json"), newer);
+
+    assertThatThrownBy(() -> StoredFlatFile.open(directory))
+        .isInstanceOf(BundlorException.class)
+        .hasMessageContainingAll(list, "another export than export.json");
+  }
+
   @Test
   void otherLineEndsInTheTextFilesDoNoHarm() throws IOException {
     Manifest sound = publish(paths, Compression.LZ4).manifest();
@@ -152,15 +167,16 @@ class StoredFlatFileTest {
     return StoredFlatFile.open(directory);
   }
 
-  private long write(List<String> inOrder, Section section, Compression compression)
+  private Tally write(List<String> inOrder, Section section, Compression compression)
       throws IOException {
-    try (var out = new FrameWriter(Publisher.draft(work, section, compression), Runnable::run)) {
+    FramedFile draft = Publisher.draft(work, section, compression);
+    try (var out = new FrameWriter(draft, Runnable::run)) {
       for (String path : inOrder) {
         if (Section.of(path.getBytes(UTF_8)) == section) {
           out.write(Line.parse((section.spell(path) + "|" + json(path) + "\n").getBytes(UTF_8), 0));
         }
       }
-      return out.finish();
+      return Tally.of(draft, out.finish());
     }
   }
 

@@ -26,6 +26,7 @@ import org.bundlor.pipeline.flatfile.Manifest;
 import org.bundlor.pipeline.flatfile.Publisher;
 import org.bundlor.pipeline.flatfile.Section;
 import org.bundlor.pipeline.flatfile.StoredFlatFile;
+import org.bundlor.pipeline.flatfile.Tally;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -78,7 +79,7 @@ class FlatFileFuzzTest {
                 fields[2] = compression == Compression.NONE ? fields[1] : fields[2];
                 fields[4] = checksum(frame);
                 Files.write(file.data(), frame);
-                list(file, String.join("|", fields));
+                list(export, section, String.join("|", fields));
               });
       fuzzer.mutate(3 * INPUTS, List.of(sound));
       publish(compression);
@@ -89,10 +90,10 @@ class FlatFileFuzzTest {
   void aBadListOfFramesWithAGoodChecksum() throws Exception {
     StoredFlatFile export = publish(Compression.LZ4);
     for (Section section : Section.values()) {
-      FramedFile file = export.file(section);
-      String sound = soleEntry(file);
-      Fuzzer.ofText(this::isRefusal, entry -> list(file, entry)).mutate(4 * INPUTS, sound);
-      list(file, sound);
+      String sound = soleEntry(export.file(section));
+      Fuzzer.ofText(this::isRefusal, entry -> list(export, section, entry))
+          .mutate(4 * INPUTS, sound);
+      list(export, section, sound);
     }
   }
 
@@ -102,9 +103,17 @@ class FlatFileFuzzTest {
         && e.getMessage().endsWith("Export again.");
   }
 
-  /** Makes this the file's only frame, and reads the export. */
-  private void list(FramedFile file, String entry) throws IOException {
+  /** Makes this the section's only frame, with a manifest to match, and reads the export. */
+  private void list(StoredFlatFile export, Section section, String entry) throws IOException {
+    FramedFile file = export.file(section);
     Files.writeString(file.frameList(), entry + "|" + checksum(entry.getBytes(UTF_8)) + "\n");
+    Manifest sound = export.manifest();
+    Publisher.describe(
+        new Manifest(
+            sound.contents(),
+            Tally.of(export.file(Section.MAIN), sound.mainNodes()),
+            Tally.of(export.file(Section.SIDE), sound.sideNodes())),
+        directory);
     read();
     ExportVerifier.verify(directory, Progress.NONE);
   }
@@ -135,8 +144,9 @@ class FlatFileFuzzTest {
     return StoredFlatFile.open(directory);
   }
 
-  private long write(Section section, Compression compression) throws IOException {
-    try (var out = new FrameWriter(Publisher.draft(work, section, compression), Runnable::run)) {
+  private Tally write(Section section, Compression compression) throws IOException {
+    FramedFile draft = Publisher.draft(work, section, compression);
+    try (var out = new FrameWriter(draft, Runnable::run)) {
       for (String path : PATHS) {
         if (Section.of(path.getBytes(UTF_8)) == section) {
           String spelled = section.spell(path);
@@ -144,7 +154,7 @@ class FlatFileFuzzTest {
           out.write(new Line(line, 0, spelled.getBytes(UTF_8).length, line.length));
         }
       }
-      return out.finish();
+      return Tally.of(draft, out.finish());
     }
   }
 

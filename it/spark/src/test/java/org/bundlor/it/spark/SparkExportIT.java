@@ -152,7 +152,7 @@ class SparkExportIT {
     String checkpoint = json(out.resolve("export.json")).getString("checkpoint").getValue();
     bundlor("export", "--checkpoint", checkpoint, "--out", local).with(selection).run().succeeded();
     assertThat(out.toFile().list()).containsExactlyInAnyOrder(local.toFile().list());
-    assertThat(out.resolve("export.json")).hasSameBinaryContentAs(local.resolve("export.json"));
+    assertThat(manifestButForFrames(out)).isEqualTo(manifestButForFrames(local));
     for (String name : List.of(FlatFiles.NAME, "side-nodes.json.lz4")) {
       assertThat(FlatFiles.lines(out.resolve(name)))
           .isNotEmpty()
@@ -248,6 +248,13 @@ class SparkExportIT {
     try (InputStream in = URI.create(url).toURL().openStream()) {
       return new String(in.readAllBytes(), UTF_8);
     }
+  }
+
+  /** Each of Spark's ranges starts a frame, so the lists of frames differ. */
+  private static BsonDocument manifestButForFrames(Path export) {
+    BsonDocument manifest = json(export.resolve("export.json"));
+    manifest.keySet().removeAll(List.of("framesChecksum", "sideFramesChecksum", "checksum"));
+    return manifest;
   }
 
   private static BsonDocument json(Path file) {
