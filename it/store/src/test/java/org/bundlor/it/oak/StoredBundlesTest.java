@@ -101,7 +101,9 @@ class StoredBundlesTest {
   /** The newest stored text of {@code _deleted} and of each property and marker, by document. */
   private static Map<String, Map<String, String>> stored(TestMongo mongo, String partOfId) {
     var documents = new TreeMap<String, Map<String, String>>();
-    for (var document : mongo.collection("nodes").find(Filters.regex("_id", partOfId))) {
+    // A removed binary is split off in the background, at any moment.
+    var main = Filters.and(Filters.regex("_id", partOfId), Filters.exists("_sdType", false));
+    for (var document : mongo.collection("nodes").find(main)) {
       var newest = new TreeMap<String, String>();
       document.forEach(
           (field, history) -> {
