@@ -218,8 +218,9 @@ class SparkExportIT {
     return Files.writeString(folder.resolve("store"), "\uFEFF" + text + "\r\n");
   }
 
+  /** The driver's own reads have a limit. */
   private static boolean isScan(WireCommand command) {
-    return command.body().containsKey("hint") && !command.body().containsKey("projection");
+    return command.body().containsKey("hint") && !command.body().containsKey("limit");
   }
 
   private static String awaitBusyExecutorWithOutput(String executors) {
