@@ -60,8 +60,8 @@ public final class StoreBenchmark {
     String standalone = server + "/" + DATABASE;
     return switch (setting) {
       case "assets" -> onMongo(server, standalone, Shape.ASSETS, items, OPERATIONS);
-      case "pages" -> onMongo(server, standalone, Shape.PAGES, items, OPERATIONS);
-      case "large" -> onMongo(server, standalone, Shape.ASSETS, 10 * items, OPERATIONS);
+      case "pages" -> onMongo(server, standalone, Shape.PAGES, items, OPERATIONS / 2);
+      case "large" -> onMongo(server, standalone, Shape.ASSETS, 10 * items, OPERATIONS / 2);
       case "replica" -> {
         try (ReplicaSet set = MongodProcess.replicaSet(3)) {
           String uri = set.uri().replace("/?", "/" + DATABASE + "?") + "&w=majority";
