@@ -31,7 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** The command, as a process. */
 @Tag("mongo")
 class CommandIT {
-  @AutoClose static AssetRepository repository;
+  @AutoClose static OakWrittenStore repository;
 
   @AutoClose final Exports exports = new Exports(repository.mongo().uri());
   @AutoClose final FaultProxy proxy = FaultProxy.to(TestMongo.serverUri());
@@ -40,7 +40,7 @@ class CommandIT {
 
   @BeforeAll
   static void write() {
-    repository = AssetRepository.in(TestMongo.fresh());
+    repository = OakWrittenStore.in(TestMongo.fresh());
   }
 
   @BeforeEach
@@ -137,7 +137,7 @@ class CommandIT {
   @Test
   void aWrongPasswordFailsAndTheRoleReadIsEnough() throws Exception {
     try (MongodProcess server = MongodProcess.withAuth();
-        AssetRepository guarded = AssetRepository.in(TestMongo.on(server.uri()))) {
+        OakWrittenStore guarded = OakWrittenStore.in(TestMongo.on(server.uri()))) {
       server.createUser(guarded.mongo().name(), "reader", "right", "read");
       String uri = "mongodb://reader:%s@" + server.address() + "/" + guarded.mongo().name();
       assertRefused(export(Program.bundlor(folder), uri.formatted("secret")), "refused the login");

@@ -33,7 +33,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Tag("mongo")
 class FaultTest {
   static MongodProcess server;
-  static AssetRepository repository;
+  static OakWrittenStore repository;
 
   @AutoClose final Exports exports = new Exports(repository.mongo().uri());
   @TempDir Path out;
@@ -41,7 +41,7 @@ class FaultTest {
   @BeforeAll
   static void start() {
     server = MongodProcess.standalone();
-    repository = AssetRepository.in(TestMongo.on(server.uri()));
+    repository = OakWrittenStore.in(TestMongo.on(server.uri()));
     server.admin("{fsync: 1}");
   }
 

@@ -31,7 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("mongo")
 class ReplicaSetTest {
   static ReplicaSet set;
-  static AssetRepository repository;
+  static OakWrittenStore repository;
 
   @AutoClose Exports exports;
   @TempDir Path out;
@@ -39,7 +39,7 @@ class ReplicaSetTest {
   @BeforeAll
   static void start() {
     set = MongodProcess.replicaSet(3);
-    repository = AssetRepository.in(TestMongo.on(set.uri()));
+    repository = OakWrittenStore.in(TestMongo.on(set.uri()));
   }
 
   @AfterAll
@@ -126,7 +126,7 @@ class ReplicaSetTest {
   @Test
   void aSetOfOneMemberIsUsed() {
     try (ReplicaSet single = MongodProcess.replicaSet(1);
-        AssetRepository small = AssetRepository.in(TestMongo.on(single.uri()));
+        OakWrittenStore small = OakWrittenStore.in(TestMongo.on(single.uri()));
         Exports alone = new Exports(small.mongo().uri())) {
       alone.run(request(out, null));
       small.expected().assertIn(out);

@@ -34,7 +34,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What an unfinished job leaves, and who may use it. {@link CommandIT} kills a real process. */
 @Tag("mongo")
 class ResumeTest {
-  @AutoClose static AssetRepository repository;
+  @AutoClose static OakWrittenStore repository;
 
   @AutoClose final Exports exports = new Exports(repository.mongo().uri());
   @TempDir Path out;
@@ -42,9 +42,9 @@ class ResumeTest {
 
   @BeforeAll
   static void write() {
-    repository = AssetRepository.in(TestMongo.fresh());
+    repository = OakWrittenStore.in(TestMongo.fresh());
     // As if written over time, so that the plan by _modified has positions to save.
-    for (int folder = 0; folder < AssetRepository.ASSETS / Assets.PER_FOLDER; folder++) {
+    for (int folder = 0; folder < OakWrittenStore.ASSETS / Assets.PER_FOLDER; folder++) {
       repository
           .mongo()
           .collection("nodes")

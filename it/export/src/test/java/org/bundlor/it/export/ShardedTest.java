@@ -38,7 +38,7 @@ class ShardedTest {
 
   @Test
   void rangesThatMoveDuringTheDownloadCostNoNode() {
-    try (var repository = AssetRepository.in(cluster.fresh("4:" + Assets.path(300)));
+    try (var repository = OakWrittenStore.in(cluster.fresh("4:" + Assets.path(300)));
         Exports exports = new Exports(repository.mongo().uri())) {
       assertThat(cluster.storedPerShard(repository.mongo().name())).doesNotContain(0L);
       for (Plan plan : Plan.values()) {

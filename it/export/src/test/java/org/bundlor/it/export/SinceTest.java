@@ -164,7 +164,7 @@ class SinceTest {
     assertRefused(since.withCheckpoint(first), "holds changes that checkpoint");
     assertRefused(since.withPreferredNames(Set.of()), "prefers other names");
     assertRefused(since.withScope(PathScope.of(List.of("/a"), List.of())), "holds other paths");
-    try (AssetRepository other = AssetRepository.in(TestMongo.fresh());
+    try (OakWrittenStore other = OakWrittenStore.in(TestMongo.fresh());
         Exports elsewhere = new Exports(other.mongo().uri())) {
       assertThatThrownBy(() -> elsewhere.run(since.withCheckpoint(null)))
           .hasMessageContaining("another repository");

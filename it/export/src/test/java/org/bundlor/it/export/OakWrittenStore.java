@@ -6,16 +6,16 @@ import org.bundlor.testing.OakStores;
 import org.bundlor.testing.TestMongo;
 
 /** Assets that Oak wrote, a checkpoint of them, and what an export of it should hold. */
-record AssetRepository(TestMongo mongo, String checkpoint, Expected expected)
+record OakWrittenStore(TestMongo mongo, String checkpoint, Expected expected)
     implements AutoCloseable {
   static final int ASSETS = 600;
 
   /** In one commit, so that thousands of documents share their {@code _modified}. */
-  static AssetRepository in(TestMongo mongo) {
+  static OakWrittenStore in(TestMongo mongo) {
     DocumentNodeStore oak = OakStores.openWithRules(mongo.uri(), Assets.RULES);
     try {
       new Assets(1).populate(oak, 0, ASSETS, ASSETS);
-      return new AssetRepository(mongo, oak.checkpoint(Exports.DAY), Expected.of(oak.getRoot()));
+      return new OakWrittenStore(mongo, oak.checkpoint(Exports.DAY), Expected.of(oak.getRoot()));
     } finally {
       oak.dispose();
     }
