@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * is dropped if its key has been stamped since the ticket. Keys share stamps, which costs only an
  * occasional miss.
  *
- * <p>The oldest entry goes first, unless it has been used since it was last the oldest. Caffeine
- * would not do: once full it admits by frequency, and so turns away what was read ahead.
+ * <p>The oldest entry goes first, unless it has been added or used since it was last the oldest.
+ * Caffeine would not do: once full it admits by frequency, and so turns away what was read ahead.
  */
 final class StampedCache<V> {
   private static final int STAMPS = 1 << 16;
@@ -29,6 +29,9 @@ final class StampedCache<V> {
     volatile @Nullable V value;
     int bytes;
     boolean used;
+
+    /** True at first: in a walk all else has been used, and what was read ahead would go. */
+    boolean spared = true;
 
     Entry(String key) {
       this.key = key;
@@ -57,14 +60,15 @@ final class StampedCache<V> {
     V value = entry == null ? null : entry.value;
     if (entry != null && value != null) {
       hits.increment();
-      if (!entry.used) {
+      if (!entry.used || !entry.spared) {
         entry.used = true;
+        entry.spared = true;
       }
     }
     return value;
   }
 
-  /** Whether the key is cached and has been read lately. */
+  /** Whether the key is cached and has been read. */
   boolean wasUsed(String key) {
     Entry<V> entry = entries.get(key);
     return entry != null && entry.used;
@@ -132,8 +136,8 @@ final class StampedCache<V> {
     // Readers could mark entries as fast as they are spared.
     for (int chances = byAge.size(); bytes > maxBytes; ) {
       Entry<V> oldest = byAge.remove();
-      if (oldest.used && oldest.value != null && chances-- > 0) {
-        oldest.used = false;
+      if (oldest.spared && oldest.value != null && chances-- > 0) {
+        oldest.spared = false;
         byAge.add(oldest);
       } else {
         entries.remove(oldest.key, oldest);
